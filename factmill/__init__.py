@@ -1,0 +1,41 @@
+"""Turn Wikipedia dumps, or any text, into a knowledge base whose facts carry their evidence."""
+
+import importlib
+from typing import TYPE_CHECKING
+
+from factmill.schemas.errors import FactmillError
+
+if TYPE_CHECKING:
+    from factmill.kb.knowledge_base import KnowledgeBase, open
+    from factmill.pipeline.jobs import build, rollback, update
+    from factmill.training.evaluation import evaluate
+    from factmill.workers.extractor import Extractor
+
+__version__ = "0.1.0"
+__all__ = [
+    "Extractor",
+    "FactmillError",
+    "KnowledgeBase",
+    "build",
+    "evaluate",
+    "open",
+    "rollback",
+    "update",
+]
+
+# Imported on first use, so that a query waits for neither torch nor Ray.
+_HOMES = {
+    "Extractor": "workers.extractor",
+    "KnowledgeBase": "kb.knowledge_base",
+    "build": "pipeline.jobs",
+    "evaluate": "training.evaluation",
+    "open": "kb.knowledge_base",
+    "rollback": "pipeline.jobs",
+    "update": "pipeline.jobs",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'factmill' has no attribute '{name}'")
+    return getattr(importlib.import_module(f"factmill.{_HOMES[name]}"), name)

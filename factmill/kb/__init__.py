@@ -1,0 +1,1 @@
+"""What is done across documents: storing, linking, resolving, querying. No torch, no Ray."""

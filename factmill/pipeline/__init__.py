@@ -1,0 +1,1 @@
+"""Sources, sharding, and the jobs that run on Ray."""

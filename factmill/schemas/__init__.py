@@ -1,0 +1,1 @@
+"""Records, Arrow schemas and relation sets: the vocabulary that all other packages share."""
