@@ -1,0 +1,132 @@
+"""Documents in DocRED's JSON layout, which Re-DocRED and JacRED share."""
+
+import codecs
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import IO, Any, NamedTuple, TypeVar
+
+import ijson
+
+from factmill.schemas.errors import FactmillError
+from factmill.schemas.passages import Passage, WordMention
+
+_CHUNK_BYTES = 1 << 16
+_JSON_NAMES = {str: "a string", int: "a whole number", list: "a list"}
+_T = TypeVar("_T")
+
+
+class Label(NamedTuple):
+    """A true relation between two entities, by number, with its evidence sentences, if known."""
+
+    subject: int
+    relation: str
+    object: int
+    evidence: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class LabelledDocument:
+    title: str
+    passage: Passage
+    names: Sequence[Sequence[str]]
+    """Each entity's mentions, as the file spells them."""
+    labels: Sequence[Label] | None
+    """None if they are withheld, as in DocRED's test set."""
+
+
+class BrokenJsonError(FactmillError):
+    """A JSON array is cut short or malformed. Raised after its last whole item."""
+
+
+def read_json_array(file: IO[bytes]) -> Iterator[Any]:
+    """The items of a JSON array, one at a time: the file is never held whole."""
+    start = file.read(_CHUNK_BYTES).removeprefix(codecs.BOM_UTF8)
+    if not start.lstrip().startswith(b"["):
+        raise FactmillError("expected a JSON array, in UTF-8")
+    chunks = itertools.chain([start], iter(lambda: file.read(_CHUNK_BYTES), b""))
+    count = 0
+    try:
+        for item in ijson.items(ijson.from_iter(chunks), "item", use_float=True):
+            yield item
+            count += 1
+    except (ijson.JSONError, EOFError, UnicodeDecodeError) as error:
+        cause = str(error).partition("\n")[0]
+        raise BrokenJsonError(f"the JSON breaks off after item {count}: {cause}") from error
+
+
+def read_documents(file: IO[bytes]) -> Iterator[LabelledDocument]:
+    """Stream a file's documents, and stop at the first malformed one."""
+    for number, fields in enumerate(read_json_array(file), start=1):
+        try:
+            yield parse_document(fields)
+        except FactmillError as error:
+            raise FactmillError(f"document {number}: {error}") from error
+
+
+def parse_document(fields: Any) -> LabelledDocument:
+    """Check one decoded document, and count its words through the whole text."""
+    title = json_field(fields, "title", str)
+    sentences = json_field(fields, "sents", list)
+    if not all(_is_list_of(sentence, str) for sentence in sentences):
+        raise FactmillError("'sents' must be a list of sentences, each a list of words")
+    bounds = [0, *itertools.accumulate(map(len, sentences))]
+    vertices = json_field(fields, "vertexSet", list)
+    if not all(isinstance(mentions, list) and mentions for mentions in vertices):
+        raise FactmillError("'vertexSet' must be a list of entities, each a list of mentions")
+    passage = Passage(
+        words=[word for sentence in sentences for word in sentence],
+        sentence_starts=bounds[:-1],
+        entities=[[_parse_mention(mention, bounds) for mention in each] for each in vertices],
+    )
+    names = [[json_field(mention, "name", str) for mention in each] for each in vertices]
+    labels = None
+    if fields.get("labels") is not None:
+        labels = [parse_label(label, passage) for label in json_field(fields, "labels", list)]
+    return LabelledDocument(title=title, passage=passage, names=names, labels=labels)
+
+
+def parse_label(fields: Any, passage: Passage, subject: str = "h", object: str = "t") -> Label:
+    """`subject` and `object` name the fields with the entities' numbers."""
+    pair = json_field(fields, subject, int), json_field(fields, object, int)
+    for entity in pair:
+        _check_number("entity", entity, len(passage.entities))
+    evidence = fields.get("evidence") or []
+    if not _is_list_of(evidence, int):
+        raise FactmillError("'evidence' must be a list of sentence numbers")
+    for sentence in evidence:
+        _check_number("sentence", sentence, len(passage.sentence_starts))
+    return Label(pair[0], json_field(fields, "r", str), pair[1], tuple(sorted(set(evidence))))
+
+
+def json_field(fields: Any, name: str, kind: type[_T]) -> _T:
+    if not isinstance(fields, dict) or name not in fields:
+        raise FactmillError(f"expected an object with '{name}', as in DocRED's layout")
+    value = fields[name]
+    if type(value) is not kind:
+        raise FactmillError(f"'{name}' must be {_JSON_NAMES[kind]}, not {value!r:.40}")
+    return value
+
+
+def _parse_mention(fields: Any, bounds: Sequence[int]) -> WordMention:
+    sentence = json_field(fields, "sent_id", int)
+    _check_number("sentence", sentence, len(bounds) - 1)
+    span = json_field(fields, "pos", list)
+    if len(span) != 2 or not _is_list_of(span, int):
+        raise FactmillError(f"'pos' must be [first word, end word], not {span!r:.40}")
+    start, end = span
+    if start == end:  # JacRED marks a part of a word so.
+        end += 1
+    offset = bounds[sentence]
+    if not 0 <= start < end <= bounds[sentence + 1] - offset:
+        raise FactmillError(f"the mention at words {span} lies outside sentence {sentence}")
+    return WordMention(offset + start, offset + end, json_field(fields, "type", str))
+
+
+def _check_number(what: str, number: int, count: int) -> None:
+    if not 0 <= number < count:
+        raise FactmillError(f"there is no {what} {number}: the document has {count}, from 0")
+
+
+def _is_list_of(values: Any, kind: type) -> bool:
+    return isinstance(values, list) and set(map(type, values)) <= {kind}
