@@ -1,0 +1,78 @@
+"""Rows on standard output. Users' text stays text: no terminal escapes, no formulas."""
+
+import csv
+import io
+import re
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+
+from factmill.cli.table import CONTROLS, table_lines
+from factmill.kb.cells import defuse, to_json
+
+FORMATS = ("table", "csv", "json")
+_ROWS_PER_WRITE = 1000
+
+Rows = Iterable[Sequence[object]]
+
+
+def print_rows(columns: Sequence[str], rows: Rows, format: str) -> None:
+    """Print rows as they come, in one of `FORMATS`."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Data is UTF-8 wherever it is made; a table is for this terminal.
+        encoding = sys.stdout.encoding if format == "table" else "utf-8"
+        sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")
+    render = {"table": table_lines, "csv": _csv_lines, "json": _json_lines}[format]
+    sys.stdout.writelines(render(columns, rows))
+    sys.stdout.flush()
+
+
+def _csv_lines(columns: Sequence[str], rows: Rows) -> Iterator[str]:
+    on_terminal = sys.stdout.isatty()
+    for batch in _batches(chain([columns], rows)):
+        buffer = io.StringIO()
+        csv.writer(buffer).writerows([_csv_cell(value) for value in row] for row in batch)
+        lines = buffer.getvalue()
+        yield "".join(f"{_escape(line)}\n" for line in lines.splitlines()) if on_terminal else lines
+
+
+def _csv_cell(value: object) -> object:
+    if isinstance(value, str):
+        return defuse(value)
+    return to_json(value) if isinstance(value, list | tuple | dict | bool) else value
+
+
+def _json_lines(columns: Sequence[str], rows: Rows) -> Iterator[str]:
+    keys = _distinct(columns)
+    before = "[\n"
+    for batch in _batches(rows):
+        objects = (_escape(to_json(dict(zip(keys, row, strict=True)))) for row in batch)
+        yield before + ",\n".join(objects)
+        before = ",\n"
+    yield "\n]\n" if before == ",\n" else "[]\n"
+
+
+def _distinct(columns: Sequence[str]) -> list[str]:
+    """A self-join repeats names, and an object would keep one value of each."""
+    keys: list[str] = []
+    for column in columns:
+        key, repeats = column, 0
+        while key in keys or (repeats and key in columns):
+            repeats += 1
+            key = f"{column}_{repeats}"
+        keys.append(key)
+    return keys
+
+
+def _escape(text: str) -> str:
+    return text if text.isprintable() else CONTROLS.sub(_as_json_escape, text)
+
+
+def _as_json_escape(character: re.Match[str]) -> str:
+    return f"\\u{ord(character[0]):04x}"
+
+
+def _batches(rows: Rows) -> Iterator[list[Sequence[object]]]:
+    remaining = iter(rows)
+    while batch := list(islice(remaining, _ROWS_PER_WRITE)):
+        yield batch

@@ -1,0 +1,41 @@
+"""Running a query that a person typed: rows as they come, and errors in one line."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+import duckdb
+
+from factmill.schemas.errors import FactmillError
+
+_ROWS_PER_FETCH = 2048
+
+
+class Result(NamedTuple):
+    columns: Sequence[str]
+    rows: Iterator[tuple[Any, ...]]
+
+
+def run_sql(connection: duckdb.DuckDBPyConnection, query: str) -> Result:
+    """The result of the last statement in `query`."""
+    with sql_errors():
+        if not connection.extract_statements(query):
+            raise FactmillError("the query is empty")
+        connection.execute(query)
+    return Result([column[0] for column in connection.description], _rows(connection))
+
+
+@contextmanager
+def sql_errors() -> Iterator[None]:
+    try:
+        yield
+    except duckdb.Error as error:
+        # What follows the cause and the hints is the query again, with a caret beneath it.
+        cause = str(error).partition("\nLINE ")[0]
+        raise FactmillError(" ".join(cause.split())) from error
+
+
+def _rows(connection: duckdb.DuckDBPyConnection) -> Iterator[tuple[Any, ...]]:
+    with sql_errors():
+        while batch := connection.fetchmany(_ROWS_PER_FETCH):
+            yield from batch
