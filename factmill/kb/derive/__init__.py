@@ -1,0 +1,1 @@
+"""The corpus-wide pass: from what the models wrote for each document to the published tables."""
