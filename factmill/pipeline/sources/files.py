@@ -1,0 +1,139 @@
+"""Files on a disk or in an object store."""
+
+import bz2
+import fnmatch
+import gzip
+import io
+import lzma
+import os
+import posixpath
+import re
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+from pyarrow import fs
+
+from factmill.pipeline.sources.protocols import CutShortError
+from factmill.schemas.errors import FactmillError
+
+_DECOMPRESSORS: dict[str, Callable[[Any], Any]] = {
+    ".bz2": bz2.open,
+    ".gz": gzip.open,
+    ".xz": lzma.open,
+    ".zst": lambda raw: io.BufferedReader(pa.CompressedInputStream(raw, "zstd")),
+}
+# Wikimedia names a dump's parts like `pages-articles1.xml-p1p41242.bz2`.
+_PAGE_RANGE = re.compile(r"-p\d+p\d+$")
+_WILDCARD = re.compile(r"[*?\[]")
+
+
+@dataclass(frozen=True, kw_only=True)
+class File:
+    filesystem: fs.FileSystem
+    path: str
+    location: str
+    """The absolute path, or the URL without any credentials."""
+    name: str
+    """The path within the input: below the folder, or below a glob's fixed part."""
+    size: int
+    modified: int | None
+
+    @property
+    def compression(self) -> str | None:
+        suffix = posixpath.splitext(self.path)[1].lower()
+        return suffix if suffix in _DECOMPRESSORS else None
+
+    @property
+    def stem(self) -> str:
+        return self._split_name()[0]
+
+    @property
+    def suffix(self) -> str:
+        """What says the form: `.xml` for `a.XML.bz2`."""
+        return _PAGE_RANGE.sub("", self._split_name()[1].lower())
+
+    @property
+    def fingerprint(self) -> tuple[object, ...]:
+        return self.location, self.name, self.size, self.modified
+
+    def open_raw(self) -> pa.NativeFile:
+        return self.filesystem.open_input_file(self.path)
+
+    @contextmanager
+    def open(self) -> Iterator[io.BufferedIOBase]:
+        """The decompressed bytes. Reading past a cut in them raises CutShortError."""
+        with self.open_raw() as raw:
+            try:
+                yield _DECOMPRESSORS.get(self.compression or "", io.BufferedReader)(raw)
+            except EOFError:
+                raise CutShortError(f"{self.location} is cut short") from None
+            except (OSError, zlib.error, lzma.LZMAError) as error:
+                raise FactmillError(f"cannot read {self.location}: {error}") from error
+
+    def _split_name(self) -> tuple[str, str]:
+        name = posixpath.basename(self.path)
+        return posixpath.splitext(name[: -len(self.compression)] if self.compression else name)
+
+
+def find_files(given: str) -> tuple[list[File], bool]:
+    """The files of a path, URL, folder or glob, in order, and whether it named a single file."""
+    try:
+        filesystem, path, scheme = _resolve(given)
+        info = filesystem.get_file_info(path)
+        if info.is_file:
+            root, found = posixpath.dirname(path), [info]
+        elif info.type == fs.FileType.Directory:
+            root, found = path, _matching(filesystem, path, ["**"])
+        elif wildcard := _WILDCARD.search(path):
+            root = path[: path.rfind("/", 0, wildcard.start()) + 1]
+            found = _matching(filesystem, root, path[len(root) :].split("/"))
+        else:
+            raise FactmillError(f"there is no file or folder {given[:200]!r}")
+    except (OSError, ValueError) as error:
+        raise FactmillError(f"cannot read {_without_secrets(given)[:200]!r}: {error}") from error
+    files = [
+        File(
+            filesystem=filesystem,
+            path=entry.path,
+            location=scheme + entry.path,
+            name=entry.path.removeprefix(root).lstrip("/"),
+            size=entry.size,
+            modified=entry.mtime_ns,
+        )
+        for entry in found
+    ]
+    return sorted(files, key=lambda file: file.path), info.is_file
+
+
+def _resolve(given: str) -> tuple[fs.FileSystem, str, str]:
+    """The file system, the path in it, and what goes before that path in a location."""
+    scheme, is_url, _ = given.partition("://")
+    if not is_url:
+        return fs.LocalFileSystem(), Path(os.path.abspath(Path(given).expanduser())).as_posix(), ""  # noqa: PTH100
+    if scheme in ("http", "https"):
+        raise FactmillError(f"download {given} first: inputs are files, or in an object store")
+    filesystem, path = fs.FileSystem.from_uri(given)
+    return filesystem, path.rstrip("/"), "" if scheme == "file" else f"{scheme}://"
+
+
+def _without_secrets(url: str) -> str:
+    return re.sub(r"://[^/]*@", "://", url)
+
+
+def _matching(filesystem: fs.FileSystem, folder: str, pattern: list[str]) -> list[fs.FileInfo]:
+    """The files below a folder that fit a glob's parts. Hidden ones fit no wildcard."""
+    part, *rest = pattern
+    found = _matching(filesystem, folder, rest) if part == "**" and rest else []
+    for entry in filesystem.get_file_info(fs.FileSelector(folder, allow_not_found=True)):
+        if entry.base_name.startswith(".") or not fnmatch.fnmatchcase(entry.base_name, part):
+            continue
+        if entry.is_file and not rest:
+            found.append(entry)
+        elif entry.type == fs.FileType.Directory and (rest or part == "**"):
+            found += _matching(filesystem, entry.path, pattern if part == "**" else rest)
+    return found
