@@ -25,12 +25,13 @@ def content_from_text(text: str) -> Content:
 
 def wrap_joint(line: str, following: str) -> str:
     """What stood between two lines before they were wrapped."""
-    is_unspaced_script = all(
-        unicodedata.east_asian_width(character) in "WF" and not "가" <= character <= "힣"
-        for character in line[-1:] + following[:1]
-    )
     is_compound = _BROKEN_AT_HYPHEN.match(line[-2:]) and not following.startswith(("and ", "or "))
-    return "" if is_unspaced_script or is_compound else " "
+    return "" if is_compound or (is_unspaced(line[-1:]) and is_unspaced(following[:1])) else " "
+
+
+def is_unspaced(character: str) -> bool:
+    """Whether it is of Chinese or Japanese writing, which has no spaces between words."""
+    return "\u3000" <= character <= "\u9fff" or "\uff00" <= character <= "\uff9f"
 
 
 def _unwrap(lines: list[str]) -> Iterator[str]:

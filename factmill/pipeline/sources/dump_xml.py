@@ -99,9 +99,9 @@ class _Stream:
             if self._beyond >= len(_PAGE):
                 return False
             self._position = max(self._position, len(self._buffer) - 1024)
-            is_closed = _DUMP_END in self._buffer[self._position :]
             if not self._fill():
-                if is_closed or self._position == len(self._buffer) == 0:
+                # The last range may hold only the end of the closing tag, or nothing.
+                if _DUMP_END in self._buffer or _DUMP_END.endswith(self._buffer.rstrip()):
                     return False
                 raise UnfinishedDumpError
 

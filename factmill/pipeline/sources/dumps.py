@@ -28,17 +28,12 @@ class Dump:
     in_memory = False
 
     @classmethod
-    def open(cls, file: File, options: ReadOptions, shard_bytes: int) -> Self:
-        head = b""
-        with file.open() as stream:
-            while head.count(b"</revision>") < 3 and len(head) < _CHUNK_BYTES:
-                if not (chunk := stream.read(4096)):
-                    break
-                head += chunk
+    def open(cls, file: File, head: bytes, options: ReadOptions, shard_bytes: int) -> Self:
         header, *revisions = head.split(b"<revision>")
         if b"<mediawiki" not in header:
             raise FactmillError(f"{file.location} is XML, but not a MediaWiki dump in UTF-8")
-        if revisions and all(dump_xml.revision_text(revision) is None for revision in revisions):
+        texts = [dump_xml.revision_text(revision) for revision in revisions if b"<text" in revision]
+        if None in texts and not any(texts):
             raise FactmillError(
                 f"{file.location} is a stub dump, which has no text: use a pages-articles dump"
             )

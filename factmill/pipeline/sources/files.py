@@ -5,21 +5,23 @@ import fnmatch
 import gzip
 import io
 import lzma
-import os
 import posixpath
 import re
+import unicodedata
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import pyarrow as pa
 from pyarrow import fs
 
 from factmill.pipeline.sources.protocols import CutShortError
 from factmill.schemas.errors import FactmillError
+
+HEAD_BYTES = 1 << 16
 
 _DECOMPRESSORS: dict[str, Callable[[Any], Any]] = {
     ".bz2": bz2.open,
@@ -75,13 +77,27 @@ class File:
             except (OSError, zlib.error, lzma.LZMAError) as error:
                 raise FactmillError(f"cannot read {self.location}: {error}") from error
 
+    def head(self) -> bytes:
+        """The first bytes, decompressed."""
+        head = b""
+        with suppress(CutShortError), self.open() as stream:
+            while len(head) < HEAD_BYTES and (chunk := stream.read1(HEAD_BYTES)):
+                head += chunk
+        return head
+
     def _split_name(self) -> tuple[str, str]:
-        name = posixpath.basename(self.path)
+        name = posixpath.basename(self.name)
         return posixpath.splitext(name[: -len(self.compression)] if self.compression else name)
 
 
-def find_files(given: str) -> tuple[list[File], bool]:
-    """The files of a path, URL, folder or glob, in order, and whether it named a single file."""
+class Listing(NamedTuple):
+    location: str
+    files: list[File]
+    is_single_file: bool
+
+
+def find_files(given: str) -> Listing:
+    """The files of a path, URL, folder or glob, in order."""
     try:
         filesystem, path, scheme = _resolve(given)
         info = filesystem.get_file_info(path)
@@ -101,24 +117,29 @@ def find_files(given: str) -> tuple[list[File], bool]:
             filesystem=filesystem,
             path=entry.path,
             location=scheme + entry.path,
-            name=entry.path.removeprefix(root).lstrip("/"),
+            name=unicodedata.normalize("NFC", entry.path.removeprefix(root).lstrip("/")),
             size=entry.size,
             modified=entry.mtime_ns,
         )
         for entry in found
     ]
-    return sorted(files, key=lambda file: file.path), info.is_file
+    return Listing(scheme + path, sorted(files, key=lambda file: file.path), info.is_file)
 
 
 def _resolve(given: str) -> tuple[fs.FileSystem, str, str]:
     """The file system, the path in it, and what goes before that path in a location."""
     scheme, is_url, _ = given.partition("://")
     if not is_url:
-        return fs.LocalFileSystem(), Path(os.path.abspath(Path(given).expanduser())).as_posix(), ""  # noqa: PTH100
+        return fs.LocalFileSystem(), _absolute(Path(given).expanduser()).as_posix(), ""
     if scheme in ("http", "https"):
         raise FactmillError(f"download {given} first: inputs are files, or in an object store")
     filesystem, path = fs.FileSystem.from_uri(given)
     return filesystem, path.rstrip("/"), "" if scheme == "file" else f"{scheme}://"
+
+
+def _absolute(path: Path) -> Path:
+    """A link to a file keeps its own name, which says the form."""
+    return path.resolve() if path.is_dir() else path.parent.resolve() / path.name
 
 
 def _without_secrets(url: str) -> str:

@@ -17,18 +17,12 @@ class ReadOptions:
     text_column: str | None = None
     id_column: str | None = None
     title_column: str | None = None
-    encoding: str = "utf-8"
-    """Of text, Markdown, CSV and JSON Lines files."""
     templates: TemplateRules = field(default_factory=dict)
     """Rules that go before the shipped ones, as `read_template_rules` gives them."""
 
     def __post_init__(self) -> None:
         if self.sections not in ("lead", "all"):
             raise FactmillError(f"sections must be 'lead' or 'all', not {self.sections!r}")
-        try:
-            "".encode(self.encoding)
-        except LookupError:
-            raise FactmillError(f"there is no text encoding '{self.encoding}'") from None
 
 
 def read_template_rules(path: str | os.PathLike[str]) -> TemplateRules:
