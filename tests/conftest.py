@@ -3,6 +3,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from tests.kb.sample_kb import sample_tables, write_kb
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
 
@@ -14,3 +16,11 @@ def shared():
     if not SHARED.is_dir():
         pytest.skip("needs the public data in ../shared")
     return SHARED
+
+
+@pytest.fixture(scope="session")
+def sample_kb(tmp_path_factory):
+    """The folder of a small KB that no model made. Tests only read it."""
+    folder = tmp_path_factory.mktemp("sample") / "kb"
+    write_kb(folder, sample_tables())
+    return folder

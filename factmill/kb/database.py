@@ -1,12 +1,13 @@
 """`kb.duckdb`: the current generation as one DuckDB file, derived again whenever it is not."""
 
+import shutil
 from contextlib import closing, suppress
 from pathlib import Path
 
 import duckdb
 
 from factmill.kb import engine
-from factmill.kb.derived_files import can_write, deriving, generation_key
+from factmill.kb.derived_files import TRIPLE_STORE, can_write, deriving, generation_key
 from factmill.kb.engine import literal
 from factmill.kb.manifest import Generation
 from factmill.kb.storage import Storage
@@ -91,6 +92,9 @@ def _refresh(storage: Storage, generation: Generation, path: Path, scratch: Path
     # The log of a session that wrote to the old file would be replayed onto the new one.
     path.with_name(f"{path.name}.wal").unlink(missing_ok=True)
     partial.replace(path)
+    for store in path.with_name(TRIPLE_STORE).glob("*"):
+        if store.name != generation_key(generation):
+            shutil.rmtree(store, ignore_errors=True)
 
 
 def _load_tables(
@@ -104,16 +108,30 @@ def _load_tables(
         "create table generation as select ?::integer as number, ? as created, ? as key",
         [generation.number, generation.created, generation_key(generation)],
     )
-    _comment(connection)
+    _comment(connection, generation)
 
 
-def _comment(connection: duckdb.DuckDBPyConnection) -> None:
+def _comment(connection: duckdb.DuckDBPyConnection, generation: Generation) -> None:
+    from factmill.kb.derive.tables import TABLES  # Only writers need the corpus-wide pass.
+
+    present = set(
+        connection.execute("select table_name, column_name from duckdb_columns()").fetchall()
+    )
+    for table in TABLES:
+        # A KB made by another version may lack some.
+        if table.name in generation.tables:
+            connection.execute(f'comment on table "{table.name}" is {literal(table.comment)}')
+        for name, _, comment in table.columns:
+            if (table.name, name) in present:
+                connection.execute(
+                    f'comment on column "{table.name}"."{name}" is {literal(comment)}'
+                )
     connection.execute(
         """
-        comment on table generation is 'The generation of the KB that this file was derived from.';
-        comment on column generation.number is 'As `factmill status` counts them.';
-        comment on column generation.created is 'When it was made.';
-        comment on column generation.key is 'A hash of its entry in manifest.json.';
+        comment on table generation is 'The generation of the KB that this file was derived from';
+        comment on column generation.number is 'As `factmill status` counts them';
+        comment on column generation.created is 'When it was made';
+        comment on column generation.key is 'A hash of its entry in manifest.json';
         """
     )
 

@@ -9,6 +9,8 @@ from pathlib import Path
 from factmill.kb.manifest import Generation
 from factmill.schemas.keys import content_key
 
+TRIPLE_STORE = "kb.oxigraph"
+
 
 def generation_key(generation: Generation) -> str:
     """Numbers come round again after a rollback or a new build, so derived files go by content."""

@@ -5,13 +5,25 @@ import shutil
 import tempfile
 import weakref
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import duckdb
 
 from factmill.kb import database
+from factmill.kb.derived_files import TRIPLE_STORE, can_write, generation_key
+from factmill.kb.export import export
+from factmill.kb.rdf.vocabulary import PREFIXES
 from factmill.kb.storage import Storage, open_storage
+from factmill.kb.store import current_generation
+
+# The RDF libraries are imported on first use, so that SQL does not wait for them.
+if TYPE_CHECKING:
+    import pyoxigraph
+    import rdflib
+
+    from factmill.kb.rdf.sparql import Answer
 
 
 class KnowledgeBase:
@@ -25,6 +37,7 @@ class KnowledgeBase:
         self._remove_scratch = weakref.finalize(
             self.connection, shutil.rmtree, self._scratch, ignore_errors=True
         )
+        # So that a query can name the caller's data frames, as in `duckdb.sql`.
         self.connection.execute("set python_scan_all_frames = true")
 
     def sql(
@@ -33,7 +46,41 @@ class KnowledgeBase:
         """As `duckdb.sql`: print the result, or call `fetchall`, `df` or `arrow` on it."""
         return self.connection.sql(query, params=params)
 
+    def sparql(self, query: str) -> "Answer":
+        """As `pyoxigraph.Store.query`, with the usual prefixes known."""
+        from factmill.kb.rdf import sparql
+
+        sparql.check(query)
+        return self._triple_store.query(query, prefixes=PREFIXES)
+
+    def export(self, path: str | os.PathLike[str]) -> None:
+        """Write FILE.nt, .ttl, .jsonld or .csv, compressed if .gz follows."""
+        export(self.connection, Path(path).expanduser())
+
+    def to_rdflib(self) -> "rdflib.Graph":
+        """All triples, in memory."""
+        import rdflib
+
+        graph = rdflib.Graph(bind_namespaces="none")
+        for prefix, namespace in PREFIXES.items():
+            graph.bind(prefix, namespace)
+        with tempfile.TemporaryDirectory(dir=self._scratch) as folder:
+            self.export(path := Path(folder, "kb.nt"))
+            return graph.parse(path, format="nt")
+
+    @cached_property
+    def _triple_store(self) -> "pyoxigraph.Store":
+        from factmill.kb.rdf.sparql import open_store
+
+        home, key = self.storage.cache, generation_key(self.generation)
+        if not (home / TRIPLE_STORE / key).is_dir() and not (
+            can_write(home) and current_generation(self.storage) == self.generation
+        ):
+            home = self._scratch
+        return open_store(self.connection, home / TRIPLE_STORE, key)
+
     def close(self) -> None:
+        vars(self).pop("_triple_store", None)
         self.connection.close()
         self._remove_scratch()
 

@@ -1,5 +1,6 @@
 """Running a query that a person typed: rows as they come, and errors in one line."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple
@@ -9,6 +10,7 @@ import duckdb
 from factmill.schemas.errors import FactmillError
 
 _ROWS_PER_FETCH = 2048
+_SPARQL_PATTERN = re.compile(r"{[^}]*\?\w")
 
 
 class Result(NamedTuple):
@@ -19,7 +21,13 @@ class Result(NamedTuple):
 def run_sql(connection: duckdb.DuckDBPyConnection, query: str) -> Result:
     """The result of the last statement in `query`."""
     with sql_errors():
-        if not connection.extract_statements(query):
+        try:
+            statements = connection.extract_statements(query)
+        except duckdb.ParserException:
+            if _SPARQL_PATTERN.search(query):
+                raise FactmillError("this looks like SPARQL, not SQL: add --sparql") from None
+            raise
+        if not statements:
             raise FactmillError("the query is empty")
         connection.execute(query)
     return Result([column[0] for column in connection.description], _rows(connection))

@@ -1,0 +1,1 @@
+"""The KB as RDF 1.1, in Wikidata's shape."""
