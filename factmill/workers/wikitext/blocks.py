@@ -6,6 +6,9 @@ from collections.abc import Container, Iterator
 from factmill.workers.marked_text import HEADING, HOLE
 
 _BLANK = f" \t\r{HOLE}"
+_TABLE_ENDS = ("|}", "|&#125;")  # The second is how a template's pattern writes it.
+# A stray cell, or a note to readers that is indented and all in italics.
+_NOT_PROSE = re.compile(r"\||!(?!!!)|: ?''[^'].*''\.?\s*$")
 _BEHAVIOUR_SWITCH = re.compile(r"__[A-Z_]{3,30}__")
 
 
@@ -38,14 +41,18 @@ def _blocks(text: str) -> Iterator[tuple[int, str]]:
     """Each block with its heading level."""
     paragraph: list[str] = []
     open_tables = 0
+    in_rows = False  # Of a table that a template opened.
     for raw_line in text.split("\n"):
         line = raw_line.lstrip(_BLANK)
         level = heading_level(line) if line.startswith("=") else 0
         if line.lstrip(": ").startswith("{|"):
             open_tables += 1
-        elif line.startswith("|}") or level:  # A heading ends a table that was left open.
+        elif line.startswith(_TABLE_ENDS) or level:  # A heading ends a table that was left open.
             open_tables = 0 if level else max(open_tables - 1, 0)
-        if open_tables or (not line and HOLE in raw_line):
+            in_rows = False
+        elif line.startswith("|-") or not raw_line:
+            in_rows = bool(line)
+        if open_tables or in_rows or (not line and HOLE in raw_line):
             continue
         if line and not level and not line.startswith(("*", "#", ":", ";", "|", "!", "----")):
             paragraph.append(raw_line)
@@ -55,6 +62,6 @@ def _blocks(text: str) -> Iterator[tuple[int, str]]:
             paragraph.clear()
         if level:
             yield level, line.strip(f"={_BLANK}")
-        elif line.startswith("!!!") or not line.startswith(("|", "!")):
+        elif not _NOT_PROSE.match(line):
             yield 0, line.lstrip("*#:; ").removeprefix("----")
     yield 0, " ".join(paragraph)

@@ -25,7 +25,7 @@ def date(arguments: Arguments, words: Words) -> str:
     month, day = month.lstrip("0"), day.lstrip("0")
     if not (year.isdecimal() and month):
         return year
-    month = words["months"].get(month, month)
+    month = dict(zip(map(str, count(1)), words["months"], strict=False)).get(month, month)
     order = arguments.get("df", "").lower()
     form = "month" if not day else "day_first" if order[:1] in ("y", "d", "1", "t") else "day"
     return str(words["dates"][form]).format(year=year, month=month, day=day)
@@ -67,6 +67,13 @@ def coordinates(arguments: Arguments, words: Words) -> str:
     return " ".join("".join(map(str.__add__, half[:-1], "°′″")) + half[-1] for half in halves)
 
 
+def language(arguments: Arguments, words: Words) -> str:
+    """The name for a code, which is in the template's name or is its first argument."""
+    code = arguments["template"].partition("lang-")[2] or arguments.get("1", "")
+    name = words["languages"].get(code.partition("-")[0].lower(), "")
+    return "" if arguments.get("label") == "none" else str(name)
+
+
 def chinese(arguments: Arguments, words: Words) -> str:
     """A name in its scripts and romanisations, then its literal meaning."""
     names = dict.fromkeys(arguments[key] for key in ("1", "c", "s", "t", "p") if key in arguments)
@@ -98,6 +105,7 @@ FORMATTERS: dict[str, Callable[[Arguments, Words], str]] = {
     "number": number,
     "quantity": quantity,
     "coordinates": coordinates,
+    "language": language,
     "chinese": chinese,
     "list": _joined(", "),
     "words": _joined(" "),

@@ -51,7 +51,7 @@ class Language:
     def __init__(self, code: str | None, extra_rules: TemplateRules) -> None:
         tables = [_table("en"), _table(code)]
         settings = tables[0] | tables[1]
-        self.words: dict[str, Any] = settings["words"]
+        self.words: dict[str, Any] = tables[0]["words"] | settings["words"]
         self.interwiki = frozenset(settings["interwiki"].split())
         self.languages = frozenset(settings["languages"].split())
         self.appendices = frozenset(

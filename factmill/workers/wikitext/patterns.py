@@ -40,6 +40,8 @@ def _split(pattern: str) -> tuple[str, ...]:
 
 
 def _value(field: str, arguments: Arguments, words: Words) -> str:
+    if field.endswith("?"):  # A switch: it must be there, but is not shown.
+        return "" if arguments.get(field[:-1], "no").lower() not in ("no", "n") else HOLE
     for name in field.split("|"):
         is_formatter = name.startswith("@")
         if value := FORMATTERS[name[1:]](arguments, words) if is_formatter else arguments.get(name):

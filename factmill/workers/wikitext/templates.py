@@ -57,9 +57,10 @@ class TemplateExpander:
             if rule is None:
                 self.unknown.append(template_name(head))
             return HOLE
-        if template_name(head).endswith(":"):  # A parser function's first argument follows a colon.
+        name = template_name(head)
+        if name.endswith(":"):  # A parser function's first argument follows a colon.
             body = body.replace(":", "|", 1)
-        text = render(rule, _arguments(body), self._language.words)
+        text = render(rule, _arguments(body) | {"template": name}, self._language.words)
         # An equals sign in the result must not name an argument of the template around it.
         return self._spend(text.replace("=", "&#61;")) or HOLE
 
