@@ -1,0 +1,1 @@
+"""Users' id tables, references and other KBs, each streamed into one Parquet file."""

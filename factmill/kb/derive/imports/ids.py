@@ -1,0 +1,121 @@
+"""Wikidata ids, from `page_props.sql.gz`, a Wikidata JSON dump, or a table of titles and QIDs."""
+
+import csv
+import re
+import unicodedata
+from collections.abc import Iterator
+from itertools import chain, islice
+from pathlib import Path
+from urllib.parse import unquote
+
+from factmill.kb.derive.imports import formats, wikidata_json
+from factmill.kb.derive.imports.files import Row, first_line, open_text, write_rows
+from factmill.schemas.errors import FactmillError
+
+_DATABASE = re.compile(r"-- Host: .*Database: (\w+)")
+_PAGE_PROPERTY = re.compile(r"\((\d+),\s*'wikibase_item',\s*'[Qq](\d+)'")
+_QID = re.compile(r"(?:wd:|https?://www\.wikidata\.org/(?:entity|wiki)/)?[Qq]([1-9]\d*)")
+_PAGE_URL = re.compile(r"https?://([a-z-]+)\.wikipedia\.org/wiki/(.+)")
+_QUOTED = re.compile(r'"((?:[^"]|"")*)"')
+_SAMPLE_LINES = 200
+
+
+def import_ids(source: str, out: Path) -> None:
+    with open_text(source) as lines:
+        first = first_line(lines)
+        if ".sql" in Path(source).suffixes or first.startswith(("-- ", "/*", "INSERT INTO")):
+            rows = _page_properties(chain([first], lines))
+        elif wikidata_json.is_json(first):
+            entities = wikidata_json.read_entities(first, lines)
+            rows = (
+                (wiki, None, title, entity["id"])
+                for entity in entities
+                for wiki, title in wikidata_json.sitelinks(entity)
+            )
+        else:
+            rows = _table(chain([first], lines))
+        if not write_rows(rows, formats.IDS, out):
+            raise FactmillError(
+                f"{source} has no Wikidata ids: give page_props.sql.gz, a Wikidata JSON dump "
+                "with sitelinks, or a table of titles and QIDs"
+            )
+
+
+def _page_properties(lines: Iterator[str]) -> Iterator[Row]:
+    wiki = None
+    for line in lines:
+        if database := _DATABASE.match(line):
+            wiki = database[1]
+        for page_id, number in _PAGE_PROPERTY.findall(line):
+            yield wiki, int(page_id), None, f"Q{number}"
+
+
+def _table(lines: Iterator[str]) -> Iterator[Row]:
+    """Rows without a QID, such as a header, are passed over."""
+    sample = list(islice(lines, _SAMPLE_LINES))
+    tables = {delimiter: _with_qid(_split(iter(sample), delimiter)) for delimiter in "\t,;|"}
+    delimiter = max(tables, key=lambda each: len(tables[each]))
+    if not tables[delimiter]:
+        return
+    qid_column, title_column = _columns(tables[delimiter], _split(iter(sample), delimiter))
+    width = max(qid_column, title_column)
+    usual_length = min(map(len, tables[delimiter]))
+    for cells in _split(chain(sample, lines), delimiter):
+        if len(cells) > usual_length and any(_QID.fullmatch(cell) for cell in cells):
+            cells = _rejoined(cells, title_column, usual_length, delimiter)
+        if len(cells) > width and (qid := _QID.fullmatch(cells[qid_column].strip())):
+            wiki, title = _page(cells[title_column])
+            yield wiki, None, title, f"Q{qid[1]}"
+
+
+def _split(lines: Iterator[str], delimiter: str) -> Iterator[list[str]]:
+    if delimiter != "\t":
+        yield from csv.reader(lines, delimiter=delimiter, skipinitialspace=False)
+        return
+    # Most tab-separated files have no quoting, and a title may open with a quotation mark.
+    for line in lines:
+        cells = line.rstrip("\n").split("\t")
+        yield [_unquoted(cell) for cell in cells] if '"' in line else cells
+
+
+def _unquoted(cell: str) -> str:
+    quoted = _QUOTED.fullmatch(cell)
+    return quoted[1].replace('""', '"') if quoted else cell
+
+
+def _rejoined(cells: list[str], title_column: int, length: int, delimiter: str) -> list[str]:
+    """Undo the cut in a title that has the delimiter and no quotes: `Paris, Texas,Q830149`."""
+    end = title_column + len(cells) - length + 1
+    title = delimiter.join(cells[title_column:end])
+    is_cut = delimiter != "\t" and all(
+        cell.startswith((" ", "_")) for cell in cells[title_column + 1 : end]
+    )
+    return [*cells[:title_column], title, *cells[end:]] if is_cut else cells
+
+
+def _with_qid(rows: Iterator[list[str]]) -> list[list[str]]:
+    return [row for row in rows if len(row) > 1 and any(_QID.fullmatch(c.strip()) for c in row)]
+
+
+def _columns(rows: list[list[str]], all_rows: Iterator[list[str]]) -> tuple[int, int]:
+    """Which columns have the QIDs and the titles."""
+    shortest = min(map(len, rows))
+    columns = list(zip(*(row for row in rows if len(row) == shortest), strict=True))
+    qids = max(
+        range(shortest), key=lambda n: sum(bool(_QID.fullmatch(c.strip())) for c in columns[n])
+    )
+    wordy = [n for n in range(shortest) if n != qids and re.search(r"[^\d\s]", "".join(columns[n]))]
+    if len(wordy) == 1 or shortest == 2:
+        return qids, wordy[0] if wordy else 1 - qids
+    for row in islice(all_rows, 10):
+        for n in wordy:
+            if n < len(row) and re.fullmatch(r"(page.?)?title|article", row[n].strip().lower()):
+                return qids, n
+    raise ValueError("it is unclear which column has the titles: head it 'title'")
+
+
+def _page(cell: str) -> tuple[str | None, str]:
+    wiki, title = None, cell
+    if url := _PAGE_URL.fullmatch(cell.strip()):
+        wiki, title = f"{url[1].replace('-', '_')}wiki", unquote(url[2])
+    return wiki, unicodedata.normalize("NFC", " ".join(title.replace("_", " ").split()))

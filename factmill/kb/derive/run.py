@@ -1,0 +1,86 @@
+"""Runs the steps in sql/ in order, and writes the published tables."""
+
+import logging
+import time
+from pathlib import Path
+
+from duckdb import DuckDBPyConnection
+
+from factmill.kb.derive.inputs import load_settings, load_values, open_previous_facts
+from factmill.kb.derive.language import Language, load_language
+from factmill.kb.derive.settings import DeriveSettings
+from factmill.kb.derive.tables import TABLES, Table
+from factmill.kb.engine import literal, read_parquet
+
+STEPS = Path(__file__).parent / "sql"
+PART_NAME = "part-0.parquet"
+_log = logging.getLogger(__name__)
+
+
+def derive_tables(
+    connection: DuckDBPyConnection, settings: DeriveSettings, out: Path, previous_facts: list[Path]
+) -> dict[str, int]:
+    """Write `out/<table>/*.parquet` from the connection's `stored_*` views, and count the rows.
+
+    The rows depend on those views and the settings alone; `changes` also on `previous_facts`.
+    """
+    language = load_language(settings.language)
+    load_settings(connection, settings, language)
+    run_step(connection, "macros")
+    _link(connection, language)
+    _resolve(connection)
+    open_previous_facts(connection, previous_facts)
+    run_step(connection, "publish")
+    counts = {table.name: _write(connection, table, out) for table in TABLES}
+    changes = read_parquet([out / "changes" / PART_NAME])
+    found = dict(
+        connection.execute(f"select change, count(*) from {changes} group by 1").fetchall()
+    )
+    return counts | {
+        f"facts_{kind}": found.get(kind, 0) for kind in ("added", "removed", "changed")
+    }
+
+
+def _link(connection: DuckDBPyConnection, language: Language) -> None:
+    run_step(connection, "link/documents")
+    load_values(connection, language)
+    for step in (
+        *("titles", "known", "values", "anchors", "demonyms", "clusters"),
+        *("aliases", "names", "features", "choices", "unlinked", "entities"),
+    ):
+        run_step(connection, f"link/{step}")
+
+
+def _resolve(connection: DuckDBPyConnection) -> None:
+    for step in ("proposals", "support", "misfits", "places", "consequences", "contenders"):
+        run_step(connection, f"resolve/{step}")
+    while run_step(connection, "resolve/clashes"):
+        run_step(connection, "resolve/consequences")
+    run_step(connection, "resolve/edges")
+    for _ in range(4):  # Trimming only saves time, and the first rounds save nearly all of it.
+        if not run_step(connection, "resolve/dead_ends"):
+            break
+    if run_step(connection, "resolve/cycles"):
+        run_step(connection, "resolve/consequences")
+    run_step(connection, "resolve/reference")
+
+
+def run_step(connection: DuckDBPyConnection, name: str) -> int:
+    """Run one file, and return how many rows its last statement wrote."""
+    start = time.perf_counter()
+    row = connection.execute((STEPS / f"{name}.sql").read_text(encoding="utf-8")).fetchone()
+    _log.debug("%s took %.3f s", name, time.perf_counter() - start)
+    return int(row[0]) if row else 0
+
+
+def _write(connection: DuckDBPyConnection, table: Table, out: Path) -> int:
+    start = time.perf_counter()
+    path = out / table.name / PART_NAME
+    path.parent.mkdir(parents=True, exist_ok=True)
+    columns = ", ".join(f'"{name}"::{type} as "{name}"' for name, type, _ in table.columns)
+    ((count,),) = connection.execute(
+        f"copy (select {columns} from published_{table.name}) to {literal(path)} "
+        "(format parquet, compression zstd, compression_level 1)"
+    ).fetchall()
+    _log.debug("%s took %.3f s", table.name, time.perf_counter() - start)
+    return int(count)

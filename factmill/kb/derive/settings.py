@@ -1,0 +1,22 @@
+"""Everything besides the stored parts that the published tables depend on."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from factmill.schemas.model import Calibration
+from factmill.schemas.relations import RelationSet
+
+
+@dataclass(frozen=True, kw_only=True)
+class DeriveSettings:
+    relation_set: RelationSet
+    language: str = "en"
+    given_entities: Calibration = Calibration()
+    """For documents whose entities came with the input."""
+    predicted_entities: Calibration = Calibration()
+    min_confidence: float | None = None
+    """None stands for the probability of the calibration's threshold."""
+    ids: Path | None = None
+    """A file that `import_ids` wrote. The next two are likewise their importers'."""
+    reference: Path | None = None
+    aliases: Path | None = None

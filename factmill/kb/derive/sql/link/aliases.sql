@@ -1,0 +1,42 @@
+-- The alias table: what titles, redirects, bold type and links call each known entity.
+
+create or replace table aliases as
+with named as (
+    -- [[Rock music|rock]] says nothing about the name "Rock".
+    select name, entity, original from links join docs using (doc)
+    where text <> lower(text) or text = upper(text)
+    union
+    select name, entity, original from anchors join docs using (doc) where method = 'subject'
+),
+titles as (
+    select title, entity from final_titles join known using (entity_id)
+    union
+    select label, entity from known
+),
+uses as (
+    select name, entity, count(*) as uses, false as is_title from named group by all
+    union all
+    select name_of(title), entity, 0, true from titles
+    union all
+    select name_of(before_comma(title)), entity, 0, false from titles where qualifier_of(title) is not null
+    union all
+    select name_of(unqualified(title)), entity, 0, false from titles where ends_with(title, ')')
+    union all
+    select alias.name, entity, alias.uses, false
+    from (select entity_id, unnest(aliases) as alias from imported_entities) join known using (entity_id)
+)
+select name, entity, sum(uses)::integer as uses, bool_or(is_title) as is_title
+from uses
+group by name, entity;
+
+-- How often each known entity is tagged as each kind.
+create or replace table entity_kinds as
+select entity, kind, count(*) as uses
+from (
+    select entity, kind from anchors
+    union all
+    select entity, coalesce(kind, 'other')::kind
+    from imported_entities join known using (entity_id) left join kinds using (type)
+    where type is not null
+)
+group by all;

@@ -1,0 +1,44 @@
+-- Number the documents, and lay their mentions and candidates out as rows.
+
+create or replace table docs as
+with numbered as (
+    select row_number() over (order by doc_id)::integer as doc, doc_id, title, wiki, revision, url,
+        is_disambiguation, input_key, has_annotation
+    from stored_pages join stored_texts using (doc_id)
+)
+-- Copies of one text share their `original`.
+select * exclude (input_key), min(doc) over (partition by input_key) as original
+from numbered;
+
+create or replace table spans as
+with flat as materialized (
+    select doc, unnest(mentions, recursive := true), generate_subscripts(mentions, 1) as n
+    from stored_mentions join docs using (doc_id)
+),
+spellings as (select text, name_of(text) as name from (select distinct text from flat))
+select within_doc(doc, n) as mention, within_doc(doc, entity) as cluster, doc,
+    start as start_char, "end" as end_char, text, name, type,
+    coalesce(kinds.kind, 'other')::kind as kind
+from flat join spellings using (text) left join kinds using (type);
+
+create or replace table candidates as
+with flat as (
+    select doc, original, has_annotation, unnest(candidates) as candidate
+    from stored_scores join docs using (doc_id)
+)
+select doc, original,
+    within_doc(doc, candidate.subject) as subject,
+    candidate.relation as relation_id,
+    within_doc(doc, candidate.object) as object,
+    probability(candidate.margin::double, a, b, c, d) as probability,
+    probability(threshold, a, b, c, d) as threshold,
+    candidate.evidence
+from flat join calibrations using (has_annotation);
+
+-- A relation that the set does not list goes by its id, and has no constraints.
+create or replace table relation_rules as
+select row_number() over (order by relation_id)::smallint as relation, relation_id,
+    coalesce(label, relation_id) as label,
+    coalesce(columns('single_valued|acyclic|lies_in|identifies'), false),
+    subject_types, object_types, demonym
+from declared_relations full join (select distinct relation_id from candidates) using (relation_id);

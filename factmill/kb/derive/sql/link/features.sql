@@ -1,0 +1,65 @@
+-- What speaks for each entity that an open name may stand for.
+
+create or replace table options as
+with likeliest as (
+    select *, sum(uses) over same_name as name_uses, count(*) over same_name as senses
+    from aliases semi join open_names using (name)
+    window same_name as (partition by name)
+    qualify row_number() over (same_name order by uses desc, is_title desc, entity) <= 12
+),
+tagged as (select entity, sum(uses) as uses from entity_kinds group by entity)
+select item, doc, open_names.name, entity, likeliest.uses, name_uses, senses, is_title, is_distinctive,
+    open_names.name = known.name as is_own_name,
+    lower(qualifier_of(label)) as qualifier,
+    (coalesce(entity_kinds.uses, 0) + 0.25) / (coalesce(tagged.uses, 0) + 0.5) as kind_share,
+    -- The only bearer of a distinctive title needs no context, which is the costly part.
+    senses = 1 and is_title and is_distinctive as is_plain
+from open_names
+join likeliest using (name)
+join (select entity, name, label from known) as known using (entity)
+left join entity_kinds using (entity, kind)
+left join tagged using (entity)
+where open_names.kind not in ('date', 'number');
+
+create or replace table sightings as
+select entity, doc, bool_or(is_own_page) as is_own_page
+from (
+    select entity, doc, true as is_own_page from subjects
+    union all
+    select entity, doc, false from links
+)
+where entity in (select entity from options where not is_plain)
+group by entity, doc;
+
+create or replace table features as
+with profiles as (
+    select entity, name, max(weight) as weight
+    from (
+        from profiles_of('sightings', 'surroundings')
+        union all
+        select entity, name_of(word.name), word.weight
+        from (select entity_id, unnest(context) as word from imported_entities)
+        join known using (entity_id)
+        where entity in (select entity from options where not is_plain)
+    )
+    group by entity, name
+),
+shared as (
+    select item, options.entity, sum(weight)::double as context
+    from options
+    join surroundings on surroundings.doc = options.doc and surroundings.name <> options.name
+    join profiles on profiles.entity = options.entity and profiles.name = surroundings.name
+    where not is_plain
+    group by all
+),
+-- "Mercury (planet)" is likelier in a text that has the word "planet".
+qualified as (
+    select item, entity,
+        list_avg([contains(text, word)::integer for word in string_split(qualifier, ' ')]) as qualifier_share
+    from (select doc, lower(text) as text from stored_texts join docs using (doc_id))
+    join (from options where qualifier is not null) using (doc)
+)
+select options.*, coalesce(context, 0) as context, qualifier_share
+from options left join shared using (item, entity) left join qualified using (item, entity);
+
+drop table options;

@@ -1,0 +1,48 @@
+-- The names that are still open, how far each can be trusted to mean one thing, and the other
+-- names around them.
+
+create or replace table open_names as
+with open as (select distinct doc, name, type, kind from clusters where entity is null),
+people as (
+    select name, split_part(name, ' ', 1) as given, split_part(name, ' ', -1) as family
+    from (select distinct name from clusters where kind = 'person' and contains(name, ' '))
+),
+common_given as (
+    select unnest(getvariable('given_names')) as given
+    union select given from people group by given having count(*) >= 50
+),
+common_family as (
+    select unnest(getvariable('family_names')) as family
+    union select family from people group by family having count(*) >= 50
+),
+common_people as (
+    select name from people semi join common_given using (given) semi join common_family using (family)
+    where len(string_split(name, ' ')) = 2
+),
+disambiguated as (select distinct name_of(unqualified(title)) as name from final_titles where is_ambiguous)
+select row_number() over (order by doc, name, type) as item, doc, name, type, kind,
+    case
+        when kind in ('date', 'number') then false
+        when name in (select sense_name from senses) then true
+        when kind = 'person' and name in (from common_people) then false
+        when name in (from disambiguated) then false
+        else kind in ('place', 'organization') or regexp_matches(name, getvariable('full_name'))
+    end as is_distinctive
+from open;
+
+-- A long page is known by the names that it opens with.
+create or replace table surroundings as
+select doc, unnest(names) as name
+from (
+    select doc, min_by(name, (start_char, name), 40) as names
+    from (
+        select doc, name, min(start_char) as start_char
+        from (
+            select doc, name, start_char from spans where kind not in ('date', 'number')
+            union all
+            select doc, name, start_char from links
+        )
+        group by doc, name
+    )
+    group by doc
+);

@@ -1,0 +1,54 @@
+-- Expressions that several steps share.
+
+-- What spellings of one name have in common: "the U.S.'s" and "U. S." are both "u s".
+create or replace macro name_of(text) as coalesce(
+    nullif(trim(regexp_replace(
+        regexp_replace(
+            lower(if(getvariable('fold_accents'), strip_accents(text), text)),
+            getvariable('affixes'), '', 'g'),
+        '[^\pL\pM\pN+#&$]+', ' ', 'g')), ''),
+    lower(text));
+
+-- "Mercury (planet)" is the name "Mercury" with the qualifier "planet".
+create or replace macro unqualified(title) as regexp_replace(title, ' \([^()]+\)$', '');
+create or replace macro qualifier_of(title) as
+    nullif(regexp_extract(title, '(?: \(|, )([^(),]+)\)?$', 1), '');
+create or replace macro before_comma(title) as split_part(unqualified(title), ', ', 1);
+
+-- One number for a document's n-th mention, entity or candidate.
+create or replace macro within_doc(doc, n) as (doc::bigint << 32) + n;
+
+-- Sums of floats depend on their order, and so on the threads. Sums of these do not.
+create or replace macro exact(x) as x::decimal(18, 6);
+
+-- `Calibration.probability`, short of certainty and rounded so that it is the same everywhere.
+create or replace macro probability(margin, a, b, c, d) as least(0.9999, round(
+    1 / (1 + exp(-(a * margin + b + c * ln(1 + exp(least(margin - d, 500)))))), 4));
+
+-- Whether one period lies within another, as 4 May 1961 does within 1961.
+create or replace macro during(finer, coarser) as
+    finer.earliest >= coarser.earliest and finer.latest <= coarser.latest;
+
+-- The names that are typical of the documents in which each entity is seen.
+--   sightings(entity, doc, is_own_page), surroundings(doc, name)
+create or replace macro profiles_of(sightings, surroundings) as table
+with sample as (
+    select entity, doc, count(*) over (partition by entity) as docs
+    from (
+        from query_table(sightings)
+        qualify row_number() over (partition by entity order by is_own_page desc, doc) <= 24
+    )
+),
+background as (
+    -- The added documents keep a name from looking common just because the corpus is small.
+    select name, count(*) / (select count(distinct doc) + 200 from query_table(surroundings)) as share
+    from query_table(surroundings)
+    group by name
+),
+together as (
+    select entity, name, count(*) / (docs + 1) as share
+    from sample join query_table(surroundings) using (doc)
+    group by entity, name, docs
+)
+select entity, name, exact(ln(1 + together.share / background.share / 4)) as weight
+from together join background using (name);
