@@ -58,6 +58,7 @@ _FILL = """
 
 def empty_tables(scratch: Path) -> duckdb.DuckDBPyConnection:
     connection = engine.connect(scratch)
+    connection.execute("attach ':memory:' as kb; use kb")
     for table in TABLES:
         columns = ", ".join(f'"{column.name}" {column.type}' for column in table.columns)
         connection.execute(f"create table {table.name} ({columns})")

@@ -6,10 +6,9 @@ import duckdb
 
 from factmill.kb.cells import defuse_sql
 from factmill.kb.engine import literal
-from factmill.kb.rdf.shape import Shape
-from factmill.kb.rdf.syntaxes import SYNTAXES, Syntax
-from factmill.kb.rdf.terms import LANGUAGE
-from factmill.kb.results import sql_errors
+from factmill.kb.rdf.syntaxes import SYNTAXES
+from factmill.kb.rdf.writer import write_rdf
+from factmill.kb.results import fresh_cursor, sql_errors
 from factmill.kb.storage import FolderStorage
 from factmill.schemas.errors import FactmillError
 
@@ -42,28 +41,23 @@ def export(connection: duckdb.DuckDBPyConnection, path: Path) -> None:
         )
     if path.is_dir():
         raise FactmillError(f"cannot write {path}: it is a folder")
-    query, options = _csv(connection) if suffix == ".csv" else _rdf(connection, SYNTAXES[suffix])
-    compression = "gzip" if name.endswith(".gz") else "none"
-    path = path.resolve()
+    path, compress = path.resolve(), name.endswith(".gz")
     with FolderStorage(path.parent).create(path.name) as partial, sql_errors():
-        options = f"format csv, compression {compression}, {options}"
-        connection.execute(f"copy ({query}) to {literal(partial)} ({options})")
+        with fresh_cursor(connection) as cursor:
+            if suffix == ".csv":
+                _write_csv(cursor, partial, compress)
+            else:
+                write_rdf(cursor, SYNTAXES[suffix], partial, compress)
 
 
-def _rdf(connection: duckdb.DuckDBPyConnection, syntax: Syntax) -> tuple[str, str]:
-    """A CSV file of one column, with no quoting, is any text."""
-    [(language,)] = connection.execute(LANGUAGE).fetchall()
-    options = f"header false, quote '', escape '', new_line {literal(syntax.between_nodes)}"
-    if syntax.header:
-        options += f", prefix {literal(syntax.header)}, suffix {literal(syntax.footer)}"
-    return Shape(syntax, language).query(), options
-
-
-def _csv(connection: duckdb.DuckDBPyConnection) -> tuple[str, str]:
+def _write_csv(connection: duckdb.DuckDBPyConnection, path: Path, compress: bool) -> None:
     facts = connection.sql(_FACTS_WITH_EVIDENCE)
     headings = [_BYTE_ORDER_MARK + facts.columns[0], *facts.columns[1:]]
     cells = (
         f'{defuse_sql(name) if str(type) == "VARCHAR" else name} as "{heading}"'
         for name, type, heading in zip(facts.columns, facts.types, headings, strict=True)
     )
-    return f"select {', '.join(cells)} from ({_FACTS_WITH_EVIDENCE})", "header true"
+    connection.execute(
+        f"copy (select {', '.join(cells)} from ({_FACTS_WITH_EVIDENCE})) to {literal(path)}"
+        f" (format csv, compression {'gzip' if compress else 'none'})"
+    )

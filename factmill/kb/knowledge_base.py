@@ -13,12 +13,11 @@ import duckdb
 
 from factmill.kb import database
 from factmill.kb.derived_files import TRIPLE_STORE, can_write, generation_key
-from factmill.kb.export import export
 from factmill.kb.rdf.vocabulary import PREFIXES
 from factmill.kb.storage import Storage, open_storage
 from factmill.kb.store import current_generation
 
-# The RDF libraries are imported on first use, so that SQL does not wait for them.
+# Arrow and the RDF libraries are imported on first use, so that SQL does not wait for them.
 if TYPE_CHECKING:
     import pyoxigraph
     import rdflib
@@ -55,6 +54,8 @@ class KnowledgeBase:
 
     def export(self, path: str | os.PathLike[str]) -> None:
         """Write FILE.nt, .ttl, .jsonld or .csv, compressed if .gz follows."""
+        from factmill.kb.export import export
+
         export(self.connection, Path(path).expanduser())
 
     def to_rdflib(self) -> "rdflib.Graph":

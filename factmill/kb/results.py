@@ -33,6 +33,13 @@ def run_sql(connection: duckdb.DuckDBPyConnection, query: str) -> Result:
     return Result([column[0] for column in connection.description], _rows(connection))
 
 
+def fresh_cursor(connection: duckdb.DuckDBPyConnection) -> duckdb.DuckDBPyConnection:
+    """A connection to the same tables, with temporary tables and a transaction of its own."""
+    cursor = connection.cursor()
+    cursor.execute("use kb")
+    return cursor
+
+
 @contextmanager
 def sql_errors() -> Iterator[None]:
     try:

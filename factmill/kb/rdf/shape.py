@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from factmill.kb.engine import literal
 from factmill.kb.rdf import terms
 from factmill.kb.rdf.syntaxes import Syntax
 
@@ -12,21 +11,22 @@ class Shape:
     syntax: Syntax
     language: str
 
-    def query(self) -> str:
-        """One row of text for each node, in the same order on every run."""
-        kinds = self._properties, self._items, self._aliases, self._statements
-        nodes = [kind() for kind in (*kinds, self._citations, self._quotes, self._articles)]
+    def preparation(self) -> str:
+        """Makes the temporary tables that `queries` read."""
         return f"""
-            with things as materialized ({terms.entity_terms(self.syntax, self.language)}),
-            predicates as materialized ({terms.relation_terms(self.syntax)}),
-            versions as materialized ({terms.document_terms(self.syntax)}),
-            cited as not materialized (
+            create temp table things as {terms.entity_terms(self.syntax, self.language)};
+            create temp table predicates as {terms.relation_terms(self.syntax)};
+            create temp table versions as {terms.document_terms(self.syntax)};
+            create temp view cited as
                 select evidence.*, versions.iri as document, permalink,
                     concat(version, ':', start_char, '-', end_char) as span
-                from evidence semi join facts using (fact_id) join versions using (doc_id)
-            )
-            {" union all ".join(f"({node})" for node in nodes)}
+                from evidence semi join facts using (fact_id) join versions using (doc_id);
         """
+
+    def queries(self) -> list[str]:
+        """Each gives the text of one kind of node, in the same order on every run."""
+        kinds = self._properties, self._items, self._aliases, self._statements
+        return [kind() for kind in (*kinds, self._citations, self._quotes, self._articles)]
 
     def _properties(self) -> str:
         resource = self.syntax.resource
@@ -84,7 +84,7 @@ class Shape:
             },
         )
         return f"""
-            select concat({claim}, {literal(syntax.between_nodes)}, {statement}) from (
+            select concat({claim}, {statement}) from (
                 select *, {terms.own_iri(syntax, "fact", "fact_id")} as iri from (
                     select fact_id, relation_id, confidence, support, derived_by,
                         reference_status, s.iri as s, o.term as o, o.unit, direct, claim, statement

@@ -16,8 +16,7 @@ Properties = Sequence[tuple[str, str]]
 
 class Syntax(ABC):
     header = ""
-    between_nodes = "\n"
-    footer = "\n"
+    footer = ""
 
     @abstractmethod
     def spell(self, name: str) -> str:
@@ -44,7 +43,7 @@ class Syntax(ABC):
 
     @abstractmethod
     def node(self, subject_sql: str, properties: Properties) -> str:
-        """All that is said of one subject."""
+        """All that is said of one subject, in whole lines."""
 
     def name(self, name: str) -> str:
         return literal(self.spell(name))
@@ -75,8 +74,8 @@ class NTriples(Syntax):
         return _around('"', value_sql, f'"^^{self.spell(datatype)}')
 
     def node(self, subject_sql: str, properties: Properties) -> str:
-        lines = (_if_any(o, subject_sql, "' '", p, "' '", o, "' .'") for p, o in properties)
-        return f"concat_ws(chr(10), {', '.join(lines)})"
+        lines = (_if_any(o, subject_sql, "' '", p, "' '", o, "' .\n'") for p, o in properties)
+        return f"concat({', '.join(lines)})"
 
 
 class Turtle(NTriples):
@@ -91,13 +90,12 @@ class Turtle(NTriples):
 
     def node(self, subject_sql: str, properties: Properties) -> str:
         pairs = ", ".join(_if_any(o, p, "' '", o) for p, o in properties)
-        return f"concat({subject_sql}, ' ', concat_ws(' ;\n    ', {pairs}), ' .')"
+        return f"concat({subject_sql}, ' ', concat_ws(' ;\n    ', {pairs}), ' .\n')"
 
 
 class JsonLd(Syntax):
     header = f'{{"@context": {json.dumps(PREFIXES, indent=1)},\n"@graph": [\n'
-    between_nodes = ",\n"
-    footer = "\n]}\n"
+    footer = "{}]}\n"  # JSON wants something after the last comma, and an empty node says nothing.
 
     def spell(self, name: str) -> str:
         return f'"{name}"'
@@ -119,7 +117,7 @@ class JsonLd(Syntax):
 
     def node(self, subject_sql: str, properties: Properties) -> str:
         pairs = ", ".join(_if_any(o, "','", p, "':'", o) for p, o in properties)
-        return f"""concat('{{"@id":', {subject_sql}, {pairs}, '}}')"""
+        return f"""concat('{{"@id":', {subject_sql}, {pairs}, '}},\n')"""
 
 
 SYNTAXES: dict[str, Syntax] = {".nt": NTriples(), ".ttl": Turtle(), ".jsonld": JsonLd()}
