@@ -54,6 +54,8 @@ class Architecture:
     """Whether a mention's entity type enters the relation model as a token type."""
     leading_space: bool = True
     """Whether words are tokenised as in mid-sentence, which matters to byte-level tokenisers."""
+    unknown_for_empty: bool = True
+    """Whether a word with no pieces becomes the unknown token, rather than nothing."""
     long_input: Literal["squeeze", "windows"] = "squeeze"
     max_relations_per_pair: int | None = None
     margin_floor: float = -3.0

@@ -1,0 +1,80 @@
+"""A model's files, and the fingerprints that key its output. Imports no torch."""
+
+import dataclasses
+import hashlib
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from factmill.schemas.errors import FactmillError
+from factmill.schemas.keys import content_key
+from factmill.schemas.model import (
+    CONFIG_FILE,
+    DEFAULT_MODEL,
+    RELATIONS_FILE,
+    TAGGER_FILE,
+    ModelConfig,
+    find_model,
+)
+from factmill.workers.hub import encoder_file
+
+# Raise one when a change of the code changes that stage's output.
+MENTIONS_VERSION = 1
+SCORES_VERSION = 1
+
+PUBLISHED_CHECKPOINT = "best.ckpt"
+_TAGGER_SETTINGS = ("entity_types", "lora_scale", "leading_space", "unknown_for_empty")
+
+
+@dataclass(frozen=True)
+class ModelFolder:
+    path: Path
+    config: ModelConfig
+
+    @classmethod
+    def find(cls, model: str | Path) -> "ModelFolder":
+        path = find_model(model)
+        if (path / PUBLISHED_CHECKPOINT).is_file() and not (path / CONFIG_FILE).exists():
+            from factmill.workers.published import converted_copy
+
+            path = converted_copy(path)
+        if not (path / RELATIONS_FILE).is_file():
+            raise FactmillError(f"{path} is not a model's folder: it has no {RELATIONS_FILE}")
+        return cls(path, ModelConfig.read(path))
+
+    @cached_property
+    def tagger_folder(self) -> "ModelFolder":
+        """A model with no tagger of its own, such as a published checkpoint, takes the default's."""
+        return self if (self.path / TAGGER_FILE).is_file() else ModelFolder.find(DEFAULT_MODEL)
+
+    def encoder_file(self, name: str) -> Path:
+        return encoder_file(self.config.architecture, self.path, name)
+
+    def mentions_fingerprint(self) -> str:
+        tagger = self.tagger_folder
+        settings = [getattr(tagger.config.architecture, name) for name in _TAGGER_SETTINGS]
+        weights = _digest(tagger.path / TAGGER_FILE), tagger._encoder_identity
+        return content_key(MENTIONS_VERSION, weights, settings, self.config.language)
+
+    def scores_fingerprint(self) -> str:
+        settings = dataclasses.replace(self.config.architecture, encoder="")
+        weights = _digest(self.path / RELATIONS_FILE), self._encoder_identity
+        return content_key(SCORES_VERSION, weights, settings, self.config.language)
+
+    @cached_property
+    def _encoder_identity(self) -> list[str]:
+        architecture = self.config.architecture
+        folder = self.path / architecture.encoder
+        if folder.is_dir():
+            files = (
+                folder / name for name in ("config.json", "tokenizer.json", "model.safetensors")
+            )
+            return [_digest(file) for file in files if file.is_file()]
+        # The hub's cache keeps each commit's files in a folder named after it.
+        commit = architecture.revision or self.encoder_file("config.json").parent.name
+        return [architecture.encoder, commit]
+
+
+def _digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
