@@ -42,12 +42,15 @@ def export(connection: duckdb.DuckDBPyConnection, path: Path) -> None:
     if path.is_dir():
         raise FactmillError(f"cannot write {path}: it is a folder")
     path, compress = path.resolve(), name.endswith(".gz")
-    with FolderStorage(path.parent).create(path.name) as partial, sql_errors():
-        with fresh_cursor(connection) as cursor:
-            if suffix == ".csv":
-                _write_csv(cursor, partial, compress)
-            else:
-                write_rdf(cursor, SYNTAXES[suffix], partial, compress)
+    with (
+        FolderStorage(path.parent).create(path.name) as partial,
+        sql_errors(),
+        fresh_cursor(connection) as cursor,
+    ):
+        if suffix == ".csv":
+            _write_csv(cursor, partial, compress)
+        else:
+            write_rdf(cursor, SYNTAXES[suffix], partial, compress)
 
 
 def _write_csv(connection: duckdb.DuckDBPyConnection, path: Path, compress: bool) -> None:
