@@ -18,6 +18,7 @@ HOLE = "\x06"
 _CONTROLS = "\x00-\x08\x0e-\x1b\x7f"
 _INVISIBLE = re.compile(
     f"[{_CONTROLS}\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ud800-\udfff\ufeff]"
+    r"(?:(?<=\x1b)\[[0-9;]{0,20}m)?"  # A terminal's colour code.
 )
 _MARK = re.compile(f"({LINK}[0-9]+{LABEL}|[{LINK}-{HOLE}])")
 

@@ -4,13 +4,18 @@ A bz2 stream is a row of blocks that each decompress alone. They start at any bi
 marker, and another marker ends the stream.
 """
 
-import bz2
+import io
 from collections.abc import Iterator
 from typing import IO
 
+import indexed_bzip2
+
+from factmill.pipeline.sources.files import READ_BYTES
+
 _BLOCK, _END = 0x314159265359, 0x177245385090
 _MARKER_BITS, _CRC_BITS = 48, 32
-_READ_BYTES = 1 << 20
+_MAX_GAP_BITS = _MARKER_BITS + _CRC_BITS + 7 + 32
+"""From one stream's end marker to the next stream's first marker."""
 _MAX_BLOCK_BYTES = 2 << 20
 
 
@@ -22,23 +27,25 @@ def blocks(file: IO[bytes], start: int) -> Iterator[tuple[int, bytes]]:
     """Each whole block that starts at or after a byte: the byte it starts in, and its content."""
     file.seek(start)
     buffer = b""
-    while chunk := file.read(_READ_BYTES):
+    while chunk := file.read(READ_BYTES):
         buffer += chunk
-        opening = None
-        for bit, marker in _markers(buffer):
-            if opening is not None:
+        markers = _markers(buffer)
+        opening, kind = markers[0] if markers else (max(len(buffer) - 7, 0) * 8, _END)
+        for bit, next_kind in markers[1:]:
+            if kind == _BLOCK:
                 try:
                     content = _decompress(buffer, opening, bit)
-                except (OSError, ValueError):
+                except (RuntimeError, ValueError):
                     continue  # Compressed data can look like a marker by chance.
                 yield start + opening // 8, content
-            opening = bit if marker == _BLOCK else None
-        used = max(len(buffer) - 7, 0) if opening is None else opening // 8
-        start, buffer = start + used, buffer[used:]
+            elif bit - opening > _MAX_GAP_BITS:
+                continue
+            opening, kind = bit, next_kind
+        start, buffer = start + opening // 8, buffer[opening // 8 :]
         if len(buffer) > _MAX_BLOCK_BYTES:
             break
     if len(_markers(buffer)) > 1 or len(buffer) > _MAX_BLOCK_BYTES:
-        raise DamagedBlockError(f"the bz2 block at byte {start:,} is damaged")
+        raise DamagedBlockError(f"its bz2 data is damaged after byte {start:,}")
 
 
 def _markers(data: bytes) -> list[tuple[int, int]]:
@@ -67,4 +74,6 @@ def _decompress(data: bytes, start: int, end: int) -> bytes:
     trailer = _END << _CRC_BITS | checksum
     length = end - start + _MARKER_BITS + _CRC_BITS
     stream = (_bits(data, start, end) << (_MARKER_BITS + _CRC_BITS) | trailer) << (-length % 8)
-    return bz2.decompress(b"BZh9" + stream.to_bytes((length + 7) // 8))
+    wrapped = io.BytesIO(b"BZh9" + stream.to_bytes((length + 7) // 8))
+    with indexed_bzip2.open(wrapped, parallelization=1) as decoder:  # Far faster than libbz2.
+        return bytes(decoder.read())

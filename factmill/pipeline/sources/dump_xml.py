@@ -12,6 +12,7 @@ from typing import NamedTuple
 _PAGE, _PAGE_END = b"<page>", b"</page>"
 _REVISION, _REVISION_END = b"<revision>", b"</revision>"
 _DUMP_END = b"</mediawiki>"
+_TAIL_BYTES = 4096
 _TEXT = re.compile(rb"<text(\s[^>]*)?>")
 _REVISION_ID = re.compile(rb"<revision>\s*<id>\s*(\d{1,18})")
 _CHARACTER_REFERENCE = re.compile(rb"&(?:#\w+|apos);")
@@ -68,7 +69,9 @@ def revision_text(revision: bytes) -> str | None:
         return None if not tag or re.search(rb'\s(id=|deleted|bytes="[1-9])', tag[0]) else ""
     escaped = revision[tag.end() : revision.rfind(b"</text>")]
     if escaped.startswith(b"<![CDATA["):
-        return escaped[9:-3].decode(errors="replace")
+        escaped = escaped[len(b"<![CDATA[") : -len(b"]]>")]
+    if b"\r" in escaped:
+        escaped = escaped.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     return unescape(escaped)
 
 
@@ -86,6 +89,7 @@ class _Stream:
     def __init__(self, chunks: Iterator[tuple[bytes, bool]]) -> None:
         self._chunks = chunks
         self._buffer = b""
+        self._tail = b""
         self._position = 0
         self._beyond = 0  # How many bytes at the buffer's end lie past the range.
 
@@ -98,10 +102,10 @@ class _Stream:
                 return True
             if self._beyond >= len(_PAGE):
                 return False
-            self._position = max(self._position, len(self._buffer) - 1024)
+            self._position = max(self._position, len(self._buffer) - len(_PAGE))
             if not self._fill():
                 # The last range may hold only the end of the closing tag, or nothing.
-                if _DUMP_END in self._buffer or _DUMP_END.endswith(self._buffer.rstrip()):
+                if _DUMP_END in self._tail or _DUMP_END.endswith(self._tail.rstrip()):
                     return False
                 raise UnfinishedDumpError
 
@@ -120,6 +124,7 @@ class _Stream:
     def _fill(self) -> bool:
         chunk, is_own = next(self._chunks, (b"", False))
         self._buffer = self._buffer[self._position :] + chunk
+        self._tail = (self._tail + chunk[-_TAIL_BYTES:])[-_TAIL_BYTES:]
         self._position = 0
         self._beyond += 0 if is_own else len(chunk)
         return bool(chunk)

@@ -8,13 +8,12 @@ from typing import Self
 
 from factmill.pipeline.sources import bzip2, dump_xml
 from factmill.pipeline.sources.carried import carry, shard_key
-from factmill.pipeline.sources.files import File
+from factmill.pipeline.sources.files import READ_BYTES, File
 from factmill.pipeline.sources.options import ReadOptions
 from factmill.pipeline.sources.protocols import CutShortError, Shard
 from factmill.pipeline.sources.wiki import Article, Wiki
 from factmill.schemas.errors import FactmillError
 
-_CHUNK_BYTES = 1 << 18
 _BZ2_RATIO = 4
 
 
@@ -31,7 +30,9 @@ class Dump:
     def open(cls, file: File, head: bytes, options: ReadOptions, shard_bytes: int) -> Self:
         header, *revisions = head.split(b"<revision>")
         if b"<mediawiki" not in header:
-            raise FactmillError(f"{file.location} is XML, but not a MediaWiki dump in UTF-8")
+            raise FactmillError(
+                f"{file.location} is not a MediaWiki dump, the one kind of XML read"
+            )
         texts = [dump_xml.revision_text(revision) for revision in revisions if b"<text" in revision]
         if None in texts and not any(texts):
             raise FactmillError(
@@ -74,7 +75,7 @@ class Dump:
     def _chunks_from_start(self) -> Iterator[tuple[bytes, bool]]:
         with self.file.open() as stream:
             # Unlike `read`, `read1` hands over what came before a cut.
-            for chunk in iter(partial(stream.read1, _CHUNK_BYTES), b""):
+            for chunk in iter(partial(stream.read1, READ_BYTES), b""):
                 yield chunk, True
 
 
@@ -101,6 +102,6 @@ class DumpRange:
                 return
             raw.seek(self.start)
             while (left := self.end - raw.tell()) > 0 and raw.tell() < raw.size():
-                yield raw.read(min(left, _CHUNK_BYTES)), True
-            while chunk := raw.read(_CHUNK_BYTES):
+                yield raw.read(min(left, READ_BYTES)), True
+            while chunk := raw.read(READ_BYTES):
                 yield chunk, False

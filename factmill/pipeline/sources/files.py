@@ -10,18 +10,22 @@ import re
 import unicodedata
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import IO, Any, NamedTuple
+from urllib.parse import quote
 
 import pyarrow as pa
 from pyarrow import fs
 
+from factmill.kb.manifest import MANIFEST_FILE
 from factmill.pipeline.sources.protocols import CutShortError
 from factmill.schemas.errors import FactmillError
 
 HEAD_BYTES = 1 << 16
+READ_BYTES = 1 << 20
+"""Each read of an object store is a request."""
 
 _DECOMPRESSORS: dict[str, Callable[[Any], Any]] = {
     ".bz2": bz2.open,
@@ -67,22 +71,33 @@ class File:
         return self.filesystem.open_input_file(self.path)
 
     @contextmanager
-    def open(self) -> Iterator[io.BufferedIOBase]:
+    def open(self) -> Iterator[io.BufferedReader]:
         """The decompressed bytes. Reading past a cut in them raises CutShortError."""
         with self.open_raw() as raw:
             try:
-                yield _DECOMPRESSORS.get(self.compression or "", io.BufferedReader)(raw)
+                stream = io.BufferedReader(raw, min(self.size + 1, READ_BYTES))
+                yield _DECOMPRESSORS[self.compression](stream) if self.compression else stream
             except EOFError:
                 raise CutShortError(f"{self.location} is cut short") from None
             except (OSError, zlib.error, lzma.LZMAError) as error:
                 raise FactmillError(f"cannot read {self.location}: {error}") from error
 
+    @contextmanager
+    def open_text(self, newline: str | None) -> Iterator[IO[str]]:
+        """Bytes that are not UTF-8 become surrogates, so that they spoil only their own row."""
+        with self.open() as stream:
+            yield io.TextIOWrapper(stream, "utf-8-sig", "surrogateescape", newline)
+
     def head(self) -> bytes:
         """The first bytes, decompressed."""
         head = b""
-        with suppress(CutShortError), self.open() as stream:
-            while len(head) < HEAD_BYTES and (chunk := stream.read1(HEAD_BYTES)):
-                head += chunk
+        try:
+            with self.open() as stream:
+                while len(head) < HEAD_BYTES and (chunk := stream.read1(HEAD_BYTES)):
+                    head += chunk
+        except CutShortError as error:
+            if not head:
+                raise FactmillError(str(error)) from None
         return head
 
     def _split_name(self) -> tuple[str, str]:
@@ -105,13 +120,14 @@ def find_files(given: str) -> Listing:
             root, found = posixpath.dirname(path), [info]
         elif info.type == fs.FileType.Directory:
             root, found = path, _matching(filesystem, path, ["**"])
-        elif wildcard := _WILDCARD.search(path):
-            root = path[: path.rfind("/", 0, wildcard.start()) + 1]
-            found = _matching(filesystem, root, path[len(root) :].split("/"))
+        elif _WILDCARD.search(path):
+            root = _fixed_folder(filesystem, path)
+            found = _matching(filesystem, root, path[len(root) :].lstrip("/").split("/"))
         else:
-            raise FactmillError(f"there is no file or folder {given[:200]!r}")
+            raise FactmillError(f"there is no file or folder {(scheme + path)[:300]!r}")
     except (OSError, ValueError) as error:
-        raise FactmillError(f"cannot read {_without_secrets(given)[:200]!r}: {error}") from error
+        message = f"cannot read {given[:300]!r}: {error}"
+        raise FactmillError(re.sub(r"://[^/]*@", "://", message)) from None  # No credentials.
     files = [
         File(
             filesystem=filesystem,
@@ -132,8 +148,10 @@ def _resolve(given: str) -> tuple[fs.FileSystem, str, str]:
     if not is_url:
         return fs.LocalFileSystem(), _absolute(Path(given).expanduser()).as_posix(), ""
     if scheme in ("http", "https"):
-        raise FactmillError(f"download {given} first: inputs are files, or in an object store")
-    filesystem, path = fs.FileSystem.from_uri(given)
+        raise FactmillError(
+            "factmill reads files and object stores: download the web address first"
+        )
+    filesystem, path = fs.FileSystem.from_uri(quote(given, safe="/:@%?&="))
     return filesystem, path.rstrip("/"), "" if scheme == "file" else f"{scheme}://"
 
 
@@ -142,15 +160,24 @@ def _absolute(path: Path) -> Path:
     return path.resolve() if path.is_dir() else path.parent.resolve() / path.name
 
 
-def _without_secrets(url: str) -> str:
-    return re.sub(r"://[^/]*@", "://", url)
+def _fixed_folder(filesystem: fs.FileSystem, glob: str) -> str:
+    """The folder that a glob starts from. A real folder's name may hold brackets."""
+    folder = posixpath.dirname(glob)
+    while (
+        _WILDCARD.search(folder) and filesystem.get_file_info(folder).type == fs.FileType.NotFound
+    ):
+        folder = posixpath.dirname(folder)
+    return folder
 
 
 def _matching(filesystem: fs.FileSystem, folder: str, pattern: list[str]) -> list[fs.FileInfo]:
-    """The files below a folder that fit a glob's parts. Hidden ones fit no wildcard."""
+    """The files below a folder that fit a glob's parts. Hidden ones and KBs are passed over."""
     part, *rest = pattern
     found = _matching(filesystem, folder, rest) if part == "**" and rest else []
-    for entry in filesystem.get_file_info(fs.FileSelector(folder, allow_not_found=True)):
+    entries = filesystem.get_file_info(fs.FileSelector(folder, allow_not_found=True))
+    if {MANIFEST_FILE, "generations"} <= {entry.base_name for entry in entries}:
+        return []
+    for entry in entries:
         if entry.base_name.startswith(".") or not fnmatch.fnmatchcase(entry.base_name, part):
             continue
         if entry.is_file and not rest:

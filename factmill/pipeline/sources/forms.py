@@ -42,10 +42,8 @@ def file_sources(listing: Listing, options: ReadOptions, shard_bytes: int) -> li
     if not sources and not any(file.suffix in READERS for file in loose):
         if listing.files and not loose:
             return []
-        found = "is not" if listing.is_single_file else "holds no file"
-        raise FactmillError(
-            f"{listing.location} {found} of a form that factmill reads: {' '.join(SUFFIXES)}"
-        )
+        found = "is not of a form" if listing.is_single_file else "has no documents in a form"
+        raise FactmillError(f"{listing.location} {found} that factmill reads: {' '.join(SUFFIXES)}")
     if loose:
         sources.append(TextFiles(location=listing.location, files=loose, shard_bytes=shard_bytes))
     return sources
@@ -58,6 +56,8 @@ def _open(file: File, options: ReadOptions, shard_bytes: int, *, was_named: bool
     head = file.head()
     start = head.removeprefix(codecs.BOM_UTF8).lstrip()
     read: tables.RowReader
+    if not start and suffix in SUFFIXES:
+        return _without_rows(file, was_named)
     if _DUMP_START.match(start) or (suffix == ".xml" and was_named):
         _check_encoding(file, head[:100])
         return Dump.open(file, head, options, shard_bytes * _XML_PER_TEXT)
@@ -72,8 +72,14 @@ def _open(file: File, options: ReadOptions, shard_bytes: int, *, was_named: bool
     else:
         return None
     table = tables.Table(file=file, read=read, options=options, shard_bytes=shard_bytes)
-    table.check()
-    return table
+    return table if table.has_rows() else _without_rows(file, was_named)
+
+
+def _without_rows(file: File, was_named: bool) -> Source | None:
+    """An empty part among others is harmless, but an empty input is likely a failed export."""
+    if was_named:
+        raise FactmillError(f"{file.location} holds no documents")
+    return None
 
 
 def _check_encoding(file: File, head: bytes) -> None:

@@ -19,7 +19,7 @@ SHARD_BYTES = 4 << 20
 
 _ITEMS_CHECKED = 100
 _PATH = re.compile(r"[^\s。]*|[^\n]{0,1000}\.[a-zA-Z]\w{0,8}|(?:[.~]*/|\w+:[/\\])[^\n]*")
-_SENTENCE = re.compile(r"\n|。|[.!?][\"”)]?\s*$|^(?:\s*+[^\s/\\]++\s){3}")
+_SENTENCE = re.compile(r"\n|。|[.!?][\"”)]?\s*$|^(?:\s*+[^\s/\\]++\s){6}")
 
 
 def open_sources(

@@ -18,6 +18,8 @@ from factmill.workers.plain_text import content_from_text
 
 MAX_TEXT_BYTES = 32 << 20
 TOO_LONG = f"over {MAX_TEXT_BYTES >> 20} MB of text"
+CONTENT_ID_PREFIX = "text:"
+"""Starts the id that a row without one gets from its text. Rows that share it are copies."""
 NOT_UTF8 = "not UTF-8 text: save it as UTF-8"
 
 _USUAL_NAMES = {
@@ -42,7 +44,7 @@ def find_columns(names: tuple[str, ...], options: ReadOptions) -> Columns:
 
 
 def check_columns(names: tuple[str, ...], options: ReadOptions, location: str) -> None:
-    if _is_docred(names):
+    if is_docred(names):
         return
     columns = find_columns(names, options)
     listed = ", ".join(repr(name)[:40] for name in names[:20])
@@ -73,12 +75,14 @@ class Row:
         return dataclasses.replace(self._identity(self.location), skip_reason=reason)
 
     def _content(self) -> Content:
-        if _is_docred(self.fields):
+        if is_docred(self.fields):
             return annotated_content(parse_document(dict(self.fields)))
         column = find_columns(tuple(self.fields), self.options).text
         if column is None:
             raise FactmillError(f"no '{self.options.text_column or 'text'}' field")
         text = _as_text(self.fields[column])
+        if any(isinstance(v, str) and _UNDECODED.search(v) for v in (text, *self.fields.values())):
+            raise FactmillError(NOT_UTF8)
         if "?curid=" in self._label("url"):  # WikiExtractor escapes its text for HTML.
             text = html.unescape(text)
         text = content_from_text(text).text
@@ -87,8 +91,7 @@ class Row:
 
     def _identity(self, distinction: str) -> Page:
         title = self._label("title")
-        doc_id = self._label("id") or (title if _is_docred(self.fields) else "")
-        doc_id = doc_id or content_key(title, distinction)[:16]
+        doc_id = self._label("id") or CONTENT_ID_PREFIX + content_key(title, distinction)[:16]
         url = self._label("url") or None
         return Page(doc_id=doc_id, title=title or doc_id, location=self.location, url=url)
 
@@ -121,7 +124,7 @@ def sized_row(item: object, location: str, options: ReadOptions) -> tuple[Row | 
     if not isinstance(item, Mapping):
         return Unreadable(location, f"{type(item).__name__}, not a text or an object"), 0
     names = tuple(name for name in item if isinstance(name, str))
-    used = [*find_columns(names, options), *(["sents", "vertexSet"] * _is_docred(names))]
+    used = [*find_columns(names, options), *(["sents", "vertexSet"] * is_docred(names))]
     fields = {name: item[name] for name in used if name is not None}
     size = sum(len(value if isinstance(value, str) else repr(value)) for value in fields.values())
     if size > MAX_TEXT_BYTES:
@@ -129,7 +132,7 @@ def sized_row(item: object, location: str, options: ReadOptions) -> tuple[Row | 
     return Row(fields, location, options), size
 
 
-def _is_docred(names: Mapping[str, Any] | tuple[str, ...]) -> bool:
+def is_docred(names: Mapping[str, Any] | tuple[str, ...]) -> bool:
     return "vertexSet" in names and "sents" in names
 
 
@@ -142,8 +145,6 @@ def _as_text(value: object) -> str:
         return "\n\n".join(map(_as_text, value))
     if not isinstance(value, str):
         raise FactmillError(f"its text is of type {type(value).__name__}")
-    if _UNDECODED.search(value):
-        raise FactmillError(NOT_UTF8)
     return value
 
 

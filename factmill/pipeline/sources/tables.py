@@ -1,11 +1,11 @@
 """Files of rows: JSON Lines, JSON arrays, CSV and Parquet."""
 
-import codecs
-import io
 import json
+from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from itertools import count, islice
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import islice
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -17,12 +17,12 @@ from factmill.pipeline.sources.options import ReadOptions
 from factmill.pipeline.sources.protocols import CutShortError, Shard
 from factmill.pipeline.sources.rows import (
     MAX_TEXT_BYTES,
-    NOT_UTF8,
     TOO_LONG,
     Row,
     Unreadable,
     check_columns,
     find_columns,
+    is_docred,
     sized_row,
 )
 from factmill.schemas.docred import BrokenJsonError, read_json_array
@@ -51,41 +51,37 @@ class Table:
     def shards(self) -> Iterator[Shard]:
         return carry(self.read(self.file, self.options), self.shard_bytes)
 
-    def check(self) -> None:
-        """Refuse a file whose first rows are all unreadable: that is no accident of one row."""
+    def has_rows(self) -> bool:
+        """Refuses a file whose first rows are all unreadable: that is no accident of one row."""
         first = None
         try:
             for row, _ in islice(self.read(self.file, self.options), _ROWS_CHECKED):
                 if isinstance(row, Row) or row.reason == TOO_LONG:
-                    return
+                    return True
                 first = first or row
         except CutShortError as error:
             raise FactmillError(str(error)) from None
         if first:
             raise FactmillError(f"{first.location}: {first.reason}")
+        return False
 
 
 def json_lines(file: File, options: ReadOptions) -> SizedRows:
     rows = _JsonRows(file, options)
-    with file.open() as stream:
-        for number in count(1):
-            line = stream.readline(MAX_TEXT_BYTES)
+    with file.open_text(newline=None) as stream:
+        for number, line in enumerate(iter(partial(stream.readline, MAX_TEXT_BYTES), ""), 1):
             location = f"{file.location}, line {number}"
-            if not line:
-                return
             if len(line) == MAX_TEXT_BYTES:
-                while line and not line.endswith(b"\n"):
+                while line and not line.endswith("\n"):
                     line = stream.readline(MAX_TEXT_BYTES)
                 yield Unreadable(location, TOO_LONG), 0
-            elif content := line.removeprefix(codecs.BOM_UTF8).strip():
+            elif content := line.strip().removeprefix("\ufeff"):
                 try:
-                    yield rows.sized(json.loads(content.decode(), strict=False), location)
-                except UnicodeDecodeError:
-                    yield Unreadable(location, NOT_UTF8), 0
+                    yield rows.sized(json.loads(content, strict=False), location)
                 except (ValueError, RecursionError) as error:
-                    if not line.endswith(b"\n") and content.startswith(b"{"):
-                        raise CutShortError(f"{location} is cut short") from None
-                    cause = getattr(error, "msg", "too deep").lower()
+                    if not line.endswith(("\n", "}")) and content.startswith("{"):
+                        raise CutShortError(f"{location}, is cut short") from None
+                    cause = getattr(error, "msg", "too large or deep").lower()
                     yield Unreadable(location, f"not one JSON value to a line: {cause}"), 0
 
 
@@ -101,8 +97,7 @@ def json_array(file: File, options: ReadOptions) -> SizedRows:
 
 def delimited(file: File, options: ReadOptions) -> SizedRows:
     header = find_header(file.head().decode("utf-8-sig", "replace"), options, file.location)
-    with file.open() as stream:
-        lines = io.TextIOWrapper(stream, "utf-8-sig", "surrogateescape", newline="")
+    with file.open_text(newline="") as lines:
         for number, row in delimited_rows(lines, header):
             location = f"{file.location}, line {number}"
             is_fault = isinstance(row, str)
@@ -136,9 +131,16 @@ class _JsonRows:
     file: File
     options: ReadOptions
     is_checked: bool = False
+    titles: Counter[str] = field(default_factory=Counter)
 
     def sized(self, item: object, location: str) -> tuple[Row | Unreadable, int]:
         if not self.is_checked and isinstance(item, dict) and item:
             check_columns(tuple(item), self.options, self.file.location)
             self.is_checked = True
+        if isinstance(item, dict) and is_docred(item):
+            # DocRED's documents go by their titles, which need not be unique.
+            title = str(item.get("title"))
+            self.titles[title] += 1
+            copy = self.titles[title]
+            item.setdefault("id", title if copy == 1 else f"{title} #{copy}")
         return sized_row(item, location, self.options)

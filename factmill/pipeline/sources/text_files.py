@@ -47,7 +47,7 @@ class TextFile:
 
     def _content(self) -> Content:
         if self.file.suffix not in READERS:
-            raise FactmillError("not a form of file that factmill reads")
+            raise FactmillError("no documents in a form that factmill reads")
         with self.file.open() as stream:
             data = stream.read(MAX_TEXT_BYTES + 1)
         if len(data) > MAX_TEXT_BYTES:

@@ -7,7 +7,7 @@ from factmill.workers.wikitext.language import Language
 from factmill.workers.wikitext.site import ARTICLES, CATEGORIES, FILES, Site
 
 _PREFIXED = re.compile(r"\[\[([^\[\]|:\n]{1,40}+):([^\[\]|\n]*+)(\|?)")
-_BRACKET = re.compile(r"[\[\]]|\n\n")
+_BRACKETS = re.compile(r"\[\[|\]\]")
 _FILE_NAME = re.compile(r"\.(?:jpe?g|png|svg|gif|tiff?|webp|og[agv]|webm|pdf)\s*$", re.I)
 # The letters that follow a link are part of it, in the scripts that put spaces between words.
 _WIKILINK = re.compile(
@@ -21,6 +21,7 @@ def drop_embedded(text: str, site: Site, language: Language) -> str:
     """Drop the links that are not shown as text: files, categories and other languages' pages."""
     kept = []
     position = 0
+    may_span_lines = True  # After one link that never ends, looking that far would be quadratic.
     for link in _PREFIXED.finditer(text):
         prefix, name, pipe = link.groups()
         if link.start() >= position and (
@@ -29,7 +30,9 @@ def drop_embedded(text: str, site: Site, language: Language) -> str:
             or (prefix in language.languages and not pipe)
         ):
             kept.append(text[position : link.start()])
-            position = _end_of_link(text, link.end())
+            end = _end_of_link(text, link.end(), len(text)) if may_span_lines else None
+            may_span_lines = end is not None
+            position = end or _end_within_line(text, link.end())
     return HOLE.join([*kept, text[position:]])
 
 
@@ -46,7 +49,7 @@ def mark_links(text: str, site: Site, language: Language) -> tuple[str, list[str
         if ":" in target:
             prefix = target.partition(":")[0].lower()
             is_foreign = prefix in language.interwiki or prefix in language.languages
-            if (is_foreign and ": " not in target) or site.namespace(target) != ARTICLES:
+            if is_foreign or site.namespace(target) != ARTICLES:
                 return label
         targets.append(target)
         return f"{LINK}{len(targets) - 1}{LABEL}{label}{LINK_END}"
@@ -57,15 +60,16 @@ def mark_links(text: str, site: Site, language: Language) -> tuple[str, list[str
     return text, targets
 
 
-def _end_of_link(text: str, position: int) -> int:
-    """Just past the closing brackets, or if there are none, the end of the paragraph."""
-    depth = 2
-    for bracket in _BRACKET.finditer(text, position):
-        if bracket[0] == "\n\n":
-            if not text.startswith(("]]", "|"), bracket.end()):
-                return bracket.start()
-            continue
-        depth += 1 if bracket[0] == "[" else -1
+def _end_of_link(text: str, start: int, limit: int) -> int | None:
+    """Just past the closing brackets. A caption may hold links, and may end with one."""
+    depth = 1
+    for brackets in _BRACKETS.finditer(text, start, limit):
+        depth += 1 if brackets[0] == "[[" else -1
         if depth == 0:
-            return bracket.end() + text.startswith("]", bracket.end())
-    return len(text)
+            return brackets.end() + text.startswith("]", brackets.end())
+    return None
+
+
+def _end_within_line(text: str, start: int) -> int:
+    line_end = text.find("\n", start) % (len(text) + 1)
+    return _end_of_link(text, start, line_end) or line_end

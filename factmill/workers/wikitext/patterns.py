@@ -11,11 +11,14 @@ _FIELD = re.compile(r"\{([^{}]+)\}")
 
 
 def render(patterns: Sequence[str], arguments: Arguments, words: Words) -> str:
-    """Fill in the first pattern that has a value for every field, or else the last, with holes."""
+    """Fill in the first pattern that has all the values it needs, or else the last, with holes."""
     for pattern in patterns:
         parts = list(_split(pattern))
-        parts[1::2] = values = [_value(field, arguments, words) for field in parts[1::2]]
-        if HOLE not in values:
+        fields = parts[1::2]
+        parts[1::2] = values = [_value(field, arguments, words) for field in fields]
+        if all(
+            value != HOLE or field[-1] == "|" for field, value in zip(fields, values, strict=True)
+        ):
             break
     return "" if values and set(values) == {HOLE} else "".join(parts)
 

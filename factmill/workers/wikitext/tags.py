@@ -46,7 +46,9 @@ def strip_opaque(text: str) -> tuple[str, bool]:
         if opening[0].endswith("/>"):
             kept.append(HOLE)
         elif name not in unclosed and (closing := _closing(name).search(text, position)):
-            kept.append(_stand_in(name, text[position : closing.start()]))
+            # A comment that has a line to itself must not leave a blank one, which ends a paragraph.
+            starts_line = text[opening.start() - 1] == "\n"
+            kept.append(_stand_in(name, text[position : closing.start()]) or HOLE * starts_line)
             position = closing.end()
         else:
             unclosed.add(name)

@@ -9,6 +9,8 @@ from factmill.workers.wikitext.patterns import render
 MAX_GROWTH = 20
 """How many times its own length a page's templates may write, at all depths together."""
 
+_BLANK = f" \n\t{HOLE}"
+_MAX_NAME = 300
 _BRACES = re.compile(r"\{\{(?:\{[^{}]*+\}\}\}|([^{}]*+)\}\})?|\}\}")
 _ARGUMENT = re.compile(r"\|(?:([^|=\[<]*+)=)?((?:[^|\[]++|\[\[[^\[\]]*+\]\]|\[)*+)")
 _UNCLOSED_CALL = re.compile(r"[^\n]*+(?:\n[ \t]*+[|}*][^\n]*+)*+")
@@ -50,7 +52,7 @@ class TemplateExpander:
         return "".join(pieces)
 
     def _call(self, body: str, unknown_before: int) -> str:
-        head = body.partition("|")[0]
+        head = body[:_MAX_NAME].partition("|")[0]
         rule = self._language.rule(head)
         if not rule:
             del self.unknown[unknown_before:]  # What a dropped template holds is not missed.
@@ -77,6 +79,6 @@ def _arguments(body: str) -> dict[str, str]:
     count = 0
     for name, value in _ARGUMENT.findall(body):
         count += not name
-        if value.strip(f" \n\t{HOLE}"):
-            arguments[name.strip() or str(count)] = value.strip()
+        if value := value.strip(_BLANK):
+            arguments[name.strip(_BLANK) or str(count)] = value
     return arguments

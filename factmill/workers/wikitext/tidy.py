@@ -10,16 +10,15 @@ _MARKS = re.compile(f"{LINK}[0-9]+{LABEL}|[{LINK_END}{BOLD}]")
 # A label with nothing left after it, or only the small words that stood between two holes.
 _LEFT_OVER = re.compile(
     rf"(?:[^:{HOLE}]{{1,40}}:|[^:{HOLE}]{{0,30}}?pron(?:ounced|unciation|\.)(?: as)?)?"
-    r"(?:\W|\b(?:or|and|also|locally|commonly|often|sometimes|US|UK|IPA)\b)*+",
+    r"(?:\W|\b(?:or|and|also|locally|commonly|often|sometimes)\b|(?:US|UK|IPA):)*+",
     re.I,
 )
 _GAP = f"{HOLE}[ {HOLE}]*+"
+_SPACE_BEFORE_STOP = re.compile(r" (?<![ .] ) *+([,.](?=\s[^.]|$)|[、。])")
 _EMPTY_QUOTES = re.compile(f'"(?<!\\S"){_GAP}"|“{_GAP}”|「{_GAP}」')
 
 
 def tidy(text: str) -> str:
-    if HOLE not in text:
-        return text
     text = _BRACKETED.sub(_tidy_brackets, _EMPTY_QUOTES.sub(HOLE, text))
     pieces = re.split(f"({_GAP})", text)
     for number in range(1, len(pieces), 2):
@@ -32,12 +31,13 @@ def tidy(text: str) -> str:
             elif before.endswith((".", "\n")) and (after[0] == "." or before[-1] == "\n"):
                 pieces[number + 1] = after[1:]
             pieces[number - 1 : number + 1] = before, ""
-    return "".join(pieces)
+    return _SPACE_BEFORE_STOP.sub(r"\1", "".join(pieces))
 
 
 def _tidy_brackets(match: re.Match[str]) -> str:
     opening, inside, closing = match.groups()
-    if HOLE not in inside and inside.strip(" ,;") == inside:
+    is_empty = not inside and match.string[match.start() - 1] == " "  # Unlike `f()`.
+    if HOLE not in inside and inside.strip(" ,;") == inside and not is_empty:
         return match[0]
     parts = _SEPARATOR.split(_BRACKETED.sub(_tidy_brackets, inside))
     kept: list[str] = []
