@@ -15,11 +15,13 @@ from factmill.kb.derive.values import ValueReader
 from factmill.kb.engine import read_parquet
 from factmill.schemas.relations import KINDS, RelationSet
 
-LONGEST_CYCLE = 12
 _TEXT, _FLAG, _TEXTS = pa.string(), pa.bool_(), pa.list_(pa.string())
 _VALUE_COLUMNS = {
     **dict.fromkeys(["text", "entity_id", "label", "value", "value_type"], _TEXT),
-    **{"precision": _TEXT, "unit": _TEXT, "earliest": pa.int64(), "latest": pa.int64()},
+    "precision": _TEXT,
+    "unit": _TEXT,
+    "earliest": pa.int64(),
+    "latest": pa.int64(),
 }
 
 
@@ -39,7 +41,6 @@ def load_settings(
         "wiki": f"{settings.language}wiki",
         "min_confidence": settings.min_confidence,
         "has_reference": settings.reference is not None,
-        "longest_cycle": LONGEST_CYCLE,
     }
     for name, value in variables.items():
         connection.execute(f"set variable {name} = ?", [value])
@@ -59,7 +60,10 @@ def _load_relations(connection: DuckDBPyConnection, relation_set: RelationSet) -
     connection.execute(f"create type if not exists kind as enum {KINDS}")
     _create(connection, "kinds", {"type": _TEXT, "kind": _TEXT}, relation_set.entity_types.items())
     columns = {
-        **{"label": _TEXT, "subject_types": _TEXTS, "object_types": _TEXTS, "demonym": _TEXT},
+        "label": _TEXT,
+        "subject_types": _TEXTS,
+        "object_types": _TEXTS,
+        "demonym": _TEXT,
         **dict.fromkeys(["single_valued", "acyclic", "lies_in", "identifies"], _FLAG),
     }
     relations = relation_set.relations

@@ -6,14 +6,16 @@ from pathlib import Path
 from factmill.schemas.model import Calibration
 from factmill.schemas.relations import RelationSet
 
+_UNCALIBRATED = Calibration()
+
 
 @dataclass(frozen=True, kw_only=True)
 class DeriveSettings:
     relation_set: RelationSet
     language: str = "en"
-    given_entities: Calibration = Calibration()
+    given_entities: Calibration = _UNCALIBRATED
     """For documents whose entities came with the input."""
-    predicted_entities: Calibration = Calibration()
+    predicted_entities: Calibration = _UNCALIBRATED
     min_confidence: float | None = None
     """None stands for the probability of the calibration's threshold."""
     ids: Path | None = None

@@ -64,12 +64,14 @@ class ValueReader:
         ]
         words = "|".join(sorted(language.number_words, key=len, reverse=True)) or "(?!)"
         multipliers = "|".join(language.multipliers) or "(?!)"
+        tens = "|".join(word for word, n in language.number_words.items() if n >= 20) or "(?!)"
         self._number = re.compile(
             rf"(?P<currency>[a-z]{{0,2}}[$€£¥₹])? ?"
             rf"(?:(?P<digits>[-−]?(?:{language.digits}))"
-            rf"|(?P<words>(?:{words})(?:[ -]+(?:{words}))?)\b)"
+            rf"|(?P<words>(?:(?:{tens})[ -]+)?(?:{words}))\b)"
             rf"(?P<multipliers>(?: ?(?:{multipliers})(?![a-z]))*)"
-            rf"[ -]*(?P<unit>(?:%|°?[^\W\d]{{1,12}}[23]?)?)",
+            # Latin letters right after digits are no unit: 6A, 1990s.
+            rf"(?:(?:[ -]+|(?![a-z]))(?!(?:{words})$)(?P<unit>%|°?[^\W\d]{{1,12}}[23]?))?",
             re.IGNORECASE,
         )
 

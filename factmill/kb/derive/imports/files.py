@@ -1,5 +1,6 @@
 """Reading a user's file as a stream, and writing what it holds."""
 
+import csv
 import io
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -28,7 +29,7 @@ def open_text(source: str) -> Iterator[io.TextIOWrapper]:
             yield text
     except UnicodeDecodeError as error:
         raise FactmillError(f"{source} is not UTF-8 text: save it as UTF-8") from error
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, csv.Error) as error:
         raise FactmillError(f"cannot read {source}: {error}") from error
 
 

@@ -26,12 +26,7 @@ def import_ids(source: str, out: Path) -> None:
         if ".sql" in Path(source).suffixes or first.startswith(("-- ", "/*", "INSERT INTO")):
             rows = _page_properties(chain([first], lines))
         elif wikidata_json.is_json(first):
-            entities = wikidata_json.read_entities(first, lines)
-            rows = (
-                (wiki, None, title, entity["id"])
-                for entity in entities
-                for wiki, title in wikidata_json.sitelinks(entity)
-            )
+            rows = wikidata_json.read_rows(first, lines, _sitelinks)
         else:
             rows = _table(chain([first], lines))
         if not write_rows(rows, formats.IDS, out):
@@ -39,6 +34,10 @@ def import_ids(source: str, out: Path) -> None:
                 f"{source} has no Wikidata ids: give page_props.sql.gz, a Wikidata JSON dump "
                 "with sitelinks, or a table of titles and QIDs"
             )
+
+
+def _sitelinks(entity: wikidata_json.Entity) -> list[Row]:
+    return [(wiki, None, title, qid) for qid, wiki, title in wikidata_json.sitelinks(entity)]
 
 
 def _page_properties(lines: Iterator[str]) -> Iterator[Row]:
@@ -61,8 +60,13 @@ def _table(lines: Iterator[str]) -> Iterator[Row]:
     width = max(qid_column, title_column)
     usual_length = min(map(len, tables[delimiter]))
     for cells in _split(chain(sample, lines), delimiter):
-        if len(cells) > usual_length and any(_QID.fullmatch(cell) for cell in cells):
-            cells = _rejoined(cells, title_column, usual_length, delimiter)
+        if (
+            len(cells) > usual_length == 2 and delimiter == ","
+        ):  # A title with a comma and no quotes: Paris, Texas,Q2
+            first, *middle, last = cells
+            is_first = title_column == 0
+            title = ", ".join([first, *middle] if is_first else [*middle, last]).strip(", ")
+            cells = [title, last] if is_first else [first, title]
         if len(cells) > width and (qid := _QID.fullmatch(cells[qid_column].strip())):
             wiki, title = _page(cells[title_column])
             yield wiki, None, title, f"Q{qid[1]}"
@@ -70,7 +74,7 @@ def _table(lines: Iterator[str]) -> Iterator[Row]:
 
 def _split(lines: Iterator[str], delimiter: str) -> Iterator[list[str]]:
     if delimiter != "\t":
-        yield from csv.reader(lines, delimiter=delimiter, skipinitialspace=False)
+        yield from csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
         return
     # Most tab-separated files have no quoting, and a title may open with a quotation mark.
     for line in lines:
@@ -81,16 +85,6 @@ def _split(lines: Iterator[str], delimiter: str) -> Iterator[list[str]]:
 def _unquoted(cell: str) -> str:
     quoted = _QUOTED.fullmatch(cell)
     return quoted[1].replace('""', '"') if quoted else cell
-
-
-def _rejoined(cells: list[str], title_column: int, length: int, delimiter: str) -> list[str]:
-    """Undo the cut in a title that has the delimiter and no quotes: `Paris, Texas,Q830149`."""
-    end = title_column + len(cells) - length + 1
-    title = delimiter.join(cells[title_column:end])
-    is_cut = delimiter != "\t" and all(
-        cell.startswith((" ", "_")) for cell in cells[title_column + 1 : end]
-    )
-    return [*cells[:title_column], title, *cells[end:]] if is_cut else cells
 
 
 def _with_qid(rows: Iterator[list[str]]) -> list[list[str]]:

@@ -30,7 +30,7 @@ def import_reference(source: str, out: Path) -> None:
     with open_text(source) as lines:
         first = first_line(lines)
         if wikidata_json.is_json(first):
-            rows = _json_rows(wikidata_json.read_entities(first, lines))
+            rows = wikidata_json.read_rows(first, lines, _entity_rows)
         else:
             rows = _triple_rows(chain([first], lines))
         if not write_rows(rows, formats.REFERENCE, out):
@@ -68,21 +68,20 @@ def _triple_date(literal: str, datatype: str) -> Value | None:
     return date_value(year or 0, month, day)
 
 
-def _json_rows(entities: Iterator[wikidata_json.Entity]) -> Iterator[Row]:
-    for entity in entities:
-        subject = entity["id"]
-        for wiki, title in wikidata_json.sitelinks(entity):
-            yield subject, wiki, title, None, None
-        for relation, value in wikidata_json.best_values(entity):
-            match value:
-                case {"id": str(item)}:
-                    yield subject, relation, item, None, None
-                case {"entity-type": "item", "numeric-id": number}:
-                    yield subject, relation, f"Q{number}", None, None
-                case {"amount": str(amount)}:
-                    yield subject, relation, amount.lstrip("+"), None, None
-                case {"time": str()} if date := _json_date(value):
-                    yield subject, relation, date.label, date.earliest, date.latest
+def _entity_rows(entity: wikidata_json.Entity) -> Iterator[Row]:
+    subject = entity["id"]
+    for sitelink in wikidata_json.sitelinks(entity):
+        yield *sitelink, None, None
+    for relation, value in wikidata_json.best_values(entity):
+        match value:
+            case {"id": str(item)}:
+                yield subject, relation, item, None, None
+            case {"entity-type": "item", "numeric-id": number}:
+                yield subject, relation, f"Q{number}", None, None
+            case {"amount": str(amount)}:
+                yield subject, relation, amount.lstrip("+"), None, None
+            case {"time": str()} if date := _json_date(value):
+                yield subject, relation, date.label, date.earliest, date.latest
 
 
 def _json_date(value: dict[str, Any]) -> Value | None:

@@ -1,10 +1,12 @@
 """Wikidata's JSON: a dump or JSON Lines, with one entity a line, or a saved answer of its API."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from typing import Any
 
 import orjson
+
+from factmill.kb.derive.imports.files import Row
 
 Entity = dict[str, Any]
 
@@ -14,7 +16,17 @@ def is_json(first_line: str) -> bool:
     return opening == "[" or opening.startswith(("{", "[{", "[ {", "[]"))
 
 
-def read_entities(first_line: str, lines: Iterator[str]) -> Iterator[Entity]:
+def read_rows(
+    first_line: str, lines: Iterator[str], rows_of: Callable[[Entity], Iterable[Row]]
+) -> Iterator[Row]:
+    try:
+        for entity in _read_entities(first_line, lines):
+            yield from rows_of(entity)
+    except (KeyError, TypeError, AttributeError) as error:
+        raise ValueError("it is JSON, but not Wikidata's entities") from error
+
+
+def _read_entities(first_line: str, lines: Iterator[str]) -> Iterator[Entity]:
     is_array = first_line.strip() == "["
     is_closed = not is_array
     for number, line in enumerate(lines if is_array else chain([first_line], lines)):
@@ -35,10 +47,11 @@ def read_entities(first_line: str, lines: Iterator[str]) -> Iterator[Entity]:
         raise ValueError("it is cut short, before its closing ]")
 
 
-def sitelinks(entity: Entity) -> Iterator[tuple[str, str]]:
-    """The wiki and title of each of the entity's pages."""
+def sitelinks(entity: Entity) -> Iterator[tuple[str, str, str]]:
+    """The QID, wiki and title of each of the entity's pages."""
+    qid = entity["id"]
     for wiki, link in (entity.get("sitelinks") or {}).items():
-        yield wiki, link["title"]
+        yield qid, wiki, link["title"]
 
 
 def best_values(entity: Entity) -> Iterator[tuple[str, Any]]:
@@ -50,10 +63,7 @@ def best_values(entity: Entity) -> Iterator[tuple[str, Any]]:
                 yield relation, claim["mainsnak"]["datavalue"]["value"]
 
 
-def _entities(parsed: Any) -> Iterator[Entity]:
-    if isinstance(parsed, dict):
-        parsed = parsed["entities"].values() if "entities" in parsed else [parsed]
-    for entity in parsed if not isinstance(parsed, int | float | None) else [parsed]:
-        if not isinstance(entity, dict) or "id" not in entity:
-            raise ValueError("it is JSON, but not Wikidata's entities")
-        yield entity
+def _entities(parsed: Any) -> Iterable[Entity]:
+    if not isinstance(parsed, dict):
+        return list(parsed)
+    return list(parsed["entities"].values()) if "entities" in parsed else [parsed]

@@ -52,3 +52,27 @@ together as (
 )
 select entity, name, exact(ln(1 + together.share / background.share / 4)) as weight
 from together join background using (name);
+
+-- Where the edges lead from each start, and the place of the weakest edge on the way.
+--   edges(relation, source, target, fact, place), starts(relation, node)
+-- A few wrong edges connect everything with everything, so the search has a budget: at a fork, the
+-- n-th best edge costs n. That bounds the ways from a start at about 64.
+create or replace macro walks_of(edges, starts) as table
+with recursive
+steps as materialized (
+    select *, if(count(*) over fork = 1, 0, row_number() over (fork order by place)) as cost
+    from query_table(edges)
+    window fork as (partition by relation, source)
+    qualify cost <= 6
+),
+ways as (
+    select relation, node as start, node, 0::bigint as weakest, null::bigint as first_fact,
+        0::bigint as spent, 0 as hops
+    from query_table(starts)
+    union all
+    select ways.relation, start, target, greatest(weakest, place), coalesce(first_fact, fact),
+        spent + cost, hops + 1
+    from ways join steps on steps.relation = ways.relation and source = node
+    where spent + cost <= 6 and hops < 24 and target <> start
+)
+select relation, start, node, weakest, first_fact from ways;

@@ -29,7 +29,7 @@ create or replace view published_entities as
 from things
 where is_mentioned or doc_id is not null
     or entity in (select subject_entity from outcomes union select object_entity from outcomes)
-    or entity in (select entity from aliases where uses > 0);
+    or entity in (select entity from aliases semi join links using (entity) where uses > 0);
 
 create or replace view published_mentions as
 from linked join (select doc, doc_id from docs) using (doc) join (select entity, entity_id from things) using (entity)

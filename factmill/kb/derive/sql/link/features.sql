@@ -31,25 +31,28 @@ from (
 where entity in (select entity from options where not is_plain)
 group by entity, doc;
 
+create or replace table profiles as
+select entity, name, max(weight) as weight
+from (
+    from profiles_of('sightings', 'surroundings')
+    union all
+    select entity, name_of(word.name), word.weight
+    from (select entity_id, unnest(context) as word from imported_entities)
+    join known using (entity_id)
+    where entity in (select entity from options where not is_plain)
+)
+group by entity, name;
+
 create or replace table features as
-with profiles as (
-    select entity, name, max(weight) as weight
-    from (
-        from profiles_of('sightings', 'surroundings')
-        union all
-        select entity, name_of(word.name), word.weight
-        from (select entity_id, unnest(context) as word from imported_entities)
-        join known using (entity_id)
-        where entity in (select entity from options where not is_plain)
-    )
-    group by entity, name
+with nearby as (
+    select item, entity, unnest(names) as other_name, name
+    from options join (select doc, list(name) as names from surroundings group by doc) using (doc)
+    where not is_plain
 ),
 shared as (
-    select item, options.entity, sum(weight)::double as context
-    from options
-    join surroundings on surroundings.doc = options.doc and surroundings.name <> options.name
-    join profiles on profiles.entity = options.entity and profiles.name = surroundings.name
-    where not is_plain
+    select item, nearby.entity, sum(weight)::double as context
+    from nearby join profiles on profiles.entity = nearby.entity and profiles.name = other_name
+    where other_name <> nearby.name
     group by all
 ),
 -- "Mercury (planet)" is likelier in a text that has the word "planet".
@@ -63,3 +66,4 @@ select options.*, coalesce(context, 0) as context, qualifier_share
 from options left join shared using (item, entity) left join qualified using (item, entity);
 
 drop table options;
+drop table profiles;

@@ -1,17 +1,15 @@
 -- The weakest edge of a cycle loses: the one with a way back over better-supported edges alone.
 -- The winner named is the first step of that way.
 
+create or replace view edge_ends as select distinct relation, target as node from edges;
+
 insert into losses
-with recursive reached(fact, node, relation, start, place, first_step, hops) using key (fact, node) as (
-    select edge.fact, step.object, relation, edge.subject, edge.place, step.fact, 2
-    from edges as edge join edges as step using (relation)
-    where step.subject = edge.object and step.place < edge.place
+with ways_back as (
+    from walks_of('edges', 'edge_ends')
     union all
-    select way.fact, step.object, way.relation, way.start, way.place, min(first_step), way.hops + 1
-    from reached as way
-    join edges as step on step.relation = way.relation and step.subject = way.node
-    anti join recurring.reached as seen on seen.fact = way.fact and seen.node = step.object
-    where step.place < way.place and way.node <> way.start and way.hops < getvariable('longest_cycle')
-    group by all
+    select relation, source, target, place, fact from edges
 )
-select fact, 'cycle', first_step from reached where node = start;
+select fact, 'cycle', arg_min(first_fact, (weakest, first_fact))
+from edges join ways_back on ways_back.relation = edges.relation and start = target and node = source
+where weakest < place
+group by fact;

@@ -3,6 +3,6 @@
 delete from edges
 where fact not in (
     select fact from edges as edge
-    semi join edges as before on before.relation = edge.relation and before.object = edge.subject
-    semi join edges as after on after.relation = edge.relation and after.subject = edge.object
+    semi join edges as before on before.relation = edge.relation and before.target = edge.source
+    semi join edges as after on after.relation = edge.relation and after.source = edge.target
 );

@@ -10,38 +10,43 @@ from reference_statements
 join (select entity, qid from things) on qid = reference_statements.subject
 join relation_rules using (relation_id);
 
-create or replace table containment as
-with recursive
-steps as materialized (
-    select parts.node as part, wholes.node as whole
+create or replace table enclosures as
+with stated as (
+    select parts.node as source, wholes.node as target, weight
     from standing
     semi join (from relation_rules where lies_in) using (relation)
     anti join losses using (fact)
     join nodes as parts on parts.entity = subject
     join nodes as wholes on wholes.entity = object
     union all
-    select subject, object
+    select subject, object, 1
     from reference_statements semi join (from relation_rules where lies_in) using (relation_id)
-),
-rivals as (
-    select unnest(list(node)) as node
-    from (
-        select subject, relation, node from standing join nodes on entity = object
-        union
-        select subject, relation, value from reference_facts where earliest is null
-    )
-    semi join (from relation_rules where single_valued) using (relation)
-    group by subject, relation
-    having count(*) > 1
-),
-paths as (
-    select distinct node as part, node as whole, 0 as hops from rivals
-    union
-    select paths.part, steps.whole, hops + 1
-    from paths join steps on steps.part = paths.whole
-    where hops < 5
 )
-select distinct part, whole from paths where whole in (from rivals);
+select 0 as relation, source, target, null::bigint as fact,
+    row_number() over (partition by source order by max(weight) desc, target) as place
+from stated
+group by source, target;
+
+create or replace table rivals as
+with held as (
+    select subject, relation, node from standing join nodes on entity = object
+    union all
+    select subject, relation, value from reference_facts where earliest is null
+)
+select distinct 0 as relation, node
+from (
+    from held semi join (from relation_rules where single_valued) using (relation)
+    qualify count(*) over (partition by subject, relation) > 1
+);
+
+create or replace table containment as
+select distinct part, whole
+from (
+    select start as part, node as whole from walks_of('enclosures', 'rivals')
+    union all
+    select source, target from enclosures semi join rivals on source = node
+)
+semi join rivals on whole = node;
 
 create or replace view agreeing as
-select part as one, whole as other from containment union select whole, part from containment;
+select part as one, whole as other from containment union all select whole, part from containment;
