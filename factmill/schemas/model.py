@@ -71,6 +71,9 @@ class ModelConfig:
     given_entities: Calibration = Calibration()
     predicted_entities: Calibration = Calibration()
 
+    def calibration(self, *, has_annotation: bool) -> Calibration:
+        return self.given_entities if has_annotation else self.predicted_entities
+
     @classmethod
     def from_dict(cls, fields: dict[str, Any]) -> Self:
         architecture: dict[str, Any] = {

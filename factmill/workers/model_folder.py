@@ -37,7 +37,7 @@ class ModelFolder:
         if (path / PUBLISHED_CHECKPOINT).is_file() and not (path / CONFIG_FILE).exists():
             from factmill.workers.published import converted_copy
 
-            path = converted_copy(path)
+            path = converted_copy(path / PUBLISHED_CHECKPOINT)
         if not (path / RELATIONS_FILE).is_file():
             raise FactmillError(f"{path} is not a model's folder: it has no {RELATIONS_FILE}")
         return cls(path, ModelConfig.read(path))

@@ -1,0 +1,106 @@
+"""From documents of any length, with their mentions, to scored candidates."""
+
+import dataclasses
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+
+from factmill.schemas.documents import Candidate, Mention, Span
+from factmill.schemas.passages import WordMention
+from factmill.workers.mention_stage import in_groups
+from factmill.workers.model import Model
+from factmill.workers.passages import Document, Excerpt, plan_passages
+from factmill.workers.subject import Subject, find_subject
+
+
+def score_documents(
+    documents: Sequence[Document], mentions: Sequence[Sequence[Mention]], model: Model
+) -> list[list[Candidate]]:
+    """Each document's candidates. One that several passages give keeps its highest margin."""
+    best: list[dict[tuple[int, str, int], Candidate]] = [{} for _ in documents]
+    work = (
+        (kept, scene)
+        for kept, document, own in zip(best, documents, mentions, strict=True)
+        for scene in _scenes(document, own, model)
+    )
+    for group in in_groups(work):
+        scored = model.scorer.score([scene.passage for _, scene in group])
+        for (kept, scene), candidates in zip(group, scored, strict=True):
+            for candidate in scene.in_document(candidates):
+                triple = candidate[:3]
+                if triple not in kept or candidate.margin > kept[triple].margin:
+                    kept[triple] = candidate
+    return [list(kept.values()) for kept in best]
+
+
+def word_importance(
+    document: Document, mentions: Sequence[Mention], model: Model, pair: tuple[int, int], near: int
+) -> list[tuple[Span, float]]:
+    """A pair's token importance by word, in the nearest passage that has both entities."""
+    scenes = [each for each in _scenes(document, mentions, model) if {*pair} <= {*each.entities}]
+    if not scenes:
+        return []
+    scene = min(scenes, key=lambda each: each.distance(near))
+    weights = model.scorer.word_importance(scene.passage, *map(scene.entities.index, pair))
+    spans = (Span(*offsets) for offsets in scene.excerpt.offsets.tolist())
+    return list(zip(spans, weights.tolist(), strict=True))
+
+
+def _scenes(document: Document, mentions: Sequence[Mention], model: Model) -> Iterator["_Scene"]:
+    sentences = document.segments.sentences()
+
+    def within(first: int, last: int) -> Sequence[Mention]:
+        start, end = sentences[first].start, sentences[last].end
+        return mentions[bisect_left(mentions, (start,)) : bisect_left(mentions, (end,))]
+
+    subject = None
+    for own in plan_passages(document, model.pieces):
+        present = within(own[0], own[-1])
+        carried = within(subject.sentence, subject.sentence) if subject else []
+        yield _Scene(document, own, [*carried, *present], subject)
+        if own.start == 0:
+            subject = find_subject(document, present)
+
+
+class _Scene:
+    """A passage with the document's entities that occur in it."""
+
+    def __init__(
+        self, document: Document, own: range, mentions: Sequence[Mention], subject: Subject | None
+    ) -> None:
+        self.excerpt = Excerpt(document, own, subject.sentence if subject else None)
+        self._subject = subject
+        starts, ends = self.excerpt.offsets.T.tolist()
+        self._own_span = Span(starts[self.excerpt.first_own_word], ends[-1])
+        by_entity: dict[int, list[WordMention]] = {}
+        for mention in mentions:
+            words = bisect_right(ends, mention.start), bisect_left(starts, mention.end)
+            by_entity.setdefault(mention.entity, []).append(WordMention(*words, mention.type))
+        self.entities = list(by_entity)
+        self.passage = dataclasses.replace(self.excerpt.passage, entities=list(by_entity.values()))
+
+    def distance(self, offset: int) -> int:
+        return max(self._own_span.start - offset, offset - self._own_span.end, 0)
+
+    def in_document(self, candidates: Sequence[Candidate]) -> Iterator[Candidate]:
+        """Renumber entities and sentences, and leave out what only repeats the carried sentence."""
+        for subject, relation, target, margin, evidence in candidates:
+            if self._subject:
+                evidence = self._own_evidence(subject, target, evidence)
+            if evidence:
+                sentences = [self.excerpt.sentences[sentence] for sentence in evidence]
+                yield Candidate(
+                    self.entities[subject], relation, self.entities[target], margin, sentences
+                )
+
+    def _own_evidence(self, subject: int, target: int, evidence: Sequence[int]) -> Sequence[int]:
+        assert self._subject
+        others = [
+            [bisect_right(self.passage.sentence_starts, each.start) - 1 for each in mentions]
+            for entity, mentions in ((e, self.passage.entities[e]) for e in (subject, target))
+            if self.entities[entity] != self._subject.mention.entity
+        ]  # The sentences that each entity, the document's subject aside, occurs in.
+        if not all(map(any, others)):
+            return []
+        if any(evidence):
+            return evidence
+        return [sentences[0] for sentences in others if sentences[0]][:1]
