@@ -7,6 +7,7 @@ from factmill.schemas.errors import FactmillError
 
 if TYPE_CHECKING:
     from factmill.kb.knowledge_base import KnowledgeBase, open
+    from factmill.kb.status import status
     from factmill.pipeline.jobs import build, rollback, update
     from factmill.training.evaluation import evaluate
     from factmill.workers.extractor import Extractor
@@ -20,6 +21,7 @@ __all__ = [
     "evaluate",
     "open",
     "rollback",
+    "status",
     "update",
 ]
 
@@ -31,6 +33,7 @@ _HOMES = {
     "evaluate": "training.evaluation",
     "open": "kb.knowledge_base",
     "rollback": "pipeline.jobs",
+    "status": "kb.status",
     "update": "pipeline.jobs",
 }
 

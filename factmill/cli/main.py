@@ -7,6 +7,7 @@ import sys
 from collections.abc import Sequence
 
 from factmill import FactmillError, __version__
+from factmill.cli.summary import printable
 
 COMMANDS = {
     "build": "turn dumps or text into a knowledge base (KB)",
@@ -17,6 +18,7 @@ COMMANDS = {
     "export": "write a KB as RDF or CSV",
     "extract": "print the facts in one text",
     "evaluate": "score a model, or any system's predictions, on labelled documents",
+    "convert": "turn a checkpoint of the published DREEAM code into a model",
 }
 INTERRUPTED = 130
 
@@ -30,7 +32,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     except (FactmillError, OSError) as error:
-        print(f"factmill: {error}", file=sys.stderr)
+        print(f"factmill: {printable(str(error))}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         print("factmill: interrupted", file=sys.stderr)

@@ -9,6 +9,7 @@ from factmill.schemas.errors import FactmillError
 
 FORMAT_VERSION = 1
 MANIFEST_FILE = "manifest.json"
+GENERATIONS = "generations"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,13 +29,17 @@ class Generation:
     unknown_templates: dict[str, int]
     """The commonest templates that the reader had no rule for, with their uses."""
 
+    @property
+    def files(self) -> set[str]:
+        return {name for names in (*self.tables.values(), *self.layers.values()) for name in names}
+
 
 @dataclass(frozen=True, kw_only=True)
 class Manifest:
     inputs: list[str]
     """What `build` was given, so that a rerun can be told from a build of something else."""
     generations: list[Generation]
-    """Oldest first. Empty until the first build has finished."""
+    """Oldest first. Empty until the first build has finished. Only the last two keep files."""
 
     @property
     def current(self) -> Generation | None:

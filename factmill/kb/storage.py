@@ -1,17 +1,21 @@
 """Where a KB's files live. Names are POSIX paths relative to the KB."""
 
 import os
+import re
 import shutil
 import uuid
 from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Protocol
 
 from factmill.schemas.errors import FactmillError
 
 LOCK_FILE = "writer.lock"
+WORK = "work"
+_PARTIAL_NAME = re.compile(r"\.[0-9a-f]{32}\.partial")
 
 
 class Storage(Protocol):
@@ -23,8 +27,13 @@ class Storage(Protocol):
     def cache(self) -> Path:
         """The folder on this machine for derived files, such as `kb.duckdb`."""
 
-    def sizes(self, folder: str = "") -> dict[str, int]:
+    def is_unused(self) -> bool:
+        """Whether nothing is here but what a writer leaves before its first manifest."""
+
+    def sizes(self, folder: str) -> dict[str, int]:
         """Every file below a folder, with its size in bytes."""
+
+    def exists(self, name: str) -> bool: ...
 
     def read(self, name: str) -> bytes | None:
         """A small file's content, or None if there is no such file."""
@@ -34,6 +43,9 @@ class Storage(Protocol):
 
     def create(self, name: str) -> AbstractContextManager[Path]:
         """A path to write to. The file appears under its name, whole, when the block ends."""
+
+    def scratch(self) -> AbstractContextManager[Path]:
+        """A folder with room to spill into, which is removed when the block ends."""
 
     def replace(self, name: str, content: bytes, *, expected: bytes | None) -> None:
         """Replace a small file in one step, provided that it still holds `expected`."""
@@ -55,6 +67,13 @@ def open_storage(location: str | os.PathLike[str]) -> Storage:
     return FolderStorage(Path(location).expanduser().resolve())
 
 
+def move_into(storage: Storage, path: Path, name: str) -> str:
+    """Give a file from the scratch folder its place in the KB."""
+    with storage.create(name) as target:
+        shutil.move(path, target)
+    return name
+
+
 def second_writer(storage: Storage) -> FactmillError:
     return FactmillError(f"another process is writing to {storage.location}: wait for it to end")
 
@@ -71,11 +90,24 @@ class FolderStorage:
     def cache(self) -> Path:
         return self.root
 
-    def sizes(self, folder: str = "") -> dict[str, int]:
-        paths = (
-            Path(parent, name) for parent, _, names in os.walk(self.root / folder) for name in names
+    def is_unused(self) -> bool:
+        if not self.root.exists():
+            return True
+        return self.root.is_dir() and all(
+            path.name == LOCK_FILE or _PARTIAL_NAME.fullmatch(path.name)
+            for path in self.root.iterdir()
         )
-        return {path.relative_to(self.root).as_posix(): path.lstat().st_size for path in paths}
+
+    def sizes(self, folder: str) -> dict[str, int]:
+        sizes = {}
+        for parent, _, names in os.walk(self.root / folder):
+            for path in (Path(parent, name) for name in names):
+                with suppress(FileNotFoundError):  # A dead driver's worker may still be renaming.
+                    sizes[path.relative_to(self.root).as_posix()] = path.lstat().st_size
+        return sizes
+
+    def exists(self, name: str) -> bool:
+        return (self.root / name).exists()
 
     def read(self, name: str) -> bytes | None:
         try:
@@ -99,6 +131,13 @@ class FolderStorage:
         finally:
             partial.unlink(missing_ok=True)
 
+    @contextmanager
+    def scratch(self) -> Iterator[Path]:
+        # Inside the KB, so that the next commit collects what a killed process leaves.
+        (self.root / WORK).mkdir(exist_ok=True)
+        with TemporaryDirectory(dir=self.root / WORK, ignore_cleanup_errors=True) as folder:
+            yield Path(folder)
+
     def replace(self, name: str, content: bytes, *, expected: bytes | None) -> None:
         if self.read(name) != expected:
             raise second_writer(self)
@@ -109,10 +148,9 @@ class FolderStorage:
         for name in names:
             path = self.root / name
             path.unlink(missing_ok=True)
-            for folder in path.parents:
-                if folder == self.root or not folder.exists() or any(folder.iterdir()):
-                    break
-                shutil.rmtree(folder)
+            with suppress(OSError):  # Stops at the first folder that is not empty.
+                for folder in Path(name).parents[:-1]:
+                    (self.root / folder).rmdir()
 
     @contextmanager
     def lock(self) -> Iterator[None]:

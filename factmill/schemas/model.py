@@ -104,6 +104,11 @@ class ModelConfig:
         (folder / CONFIG_FILE).write_text(json.dumps(fields, indent=2) + "\n", encoding="utf-8")
 
 
+def check_confidence(least: float | None) -> None:
+    if least is not None and not 0 <= least <= 1:
+        raise FactmillError(f"a confidence lies between 0 and 1, so {least} is none")
+
+
 def find_model(model: str | Path) -> Path:
     """The folder of a shipped model's name, or of a path."""
     shipped = sorted(path.parent.name for path in SHIPPED_MODELS.glob(f"*/{CONFIG_FILE}"))

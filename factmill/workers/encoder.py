@@ -47,35 +47,46 @@ class EncoderLayer(nn.Module):
     def forward(
         self, hidden: Tensor, batch: TokenBatch, rows: Tensor | None
     ) -> tuple[Tensor, Tensor | None]:
-        """[tokens, width] -> the same, and the attention of `rows` [docs, rows] if they are given."""
-        projected = batch.pad(self.query_key_value(hidden))
+        """[tokens, width] -> the same, and the attention of any `rows` [docs, rows]."""
+        projected = self.query_key_value(hidden)
         if not torch.is_autocast_enabled(projected.device.type):
             projected = projected.to(self.attention_dtype)
-        # Each is [docs, heads, tokens, head width].
-        query, key, value = projected.unflatten(2, (3, self.heads, -1)).permute(2, 0, 3, 1, 4)
         is_token = None if batch.is_token is None else batch.is_token[:, None, None]
-
-        attended = batch.pack(_attend(query, key, value, is_token).transpose(1, 2).flatten(2))
+        if projected.is_cpu and is_token is not None:
+            # Padding and masking would double the time of a training step.
+            docs = projected.split(list(batch.lengths))
+            attended = torch.cat([self._attend(doc[None], None).squeeze(0) for doc in docs])
+        else:
+            attended = batch.pack(self._attend(batch.pad(projected), is_token))
         attended = self.attention_output(attended.to(hidden.dtype))
         hidden = self.attention_norm(hidden + self.dropout(attended))
         expanded = functional.gelu(self.intermediate(hidden))
         hidden = self.output_norm(hidden + self.dropout(self.output(expanded)))
         if rows is None:
             return hidden, None
+        query, key, _ = self._split_heads(batch.pad(projected))
         chosen = query.take_along_dim(rows[:, None, :, None], dim=2)
         return hidden, _scores(chosen, key, is_token).float().softmax(-1)
+
+    def _split_heads(self, projected: Tensor) -> Sequence[Tensor]:
+        """[docs, tokens, 3 · width] -> query, key and value [docs, heads, tokens, head width]"""
+        parts = projected.unflatten(2, (3, self.heads, -1)).unbind(2)
+        return [part.transpose(1, 2) for part in parts]
+
+    def _attend(self, projected: Tensor, is_token: Tensor | None) -> Tensor:
+        """[docs, tokens, 3 · width] -> [docs, tokens, width]"""
+        query, key, value = self._split_heads(projected)
+        if query.is_cpu and query.dtype == torch.bfloat16:
+            # torch's fused CPU kernel has no use for bf16 instructions, and takes twice as long.
+            attended = _scores(query, key, is_token).softmax(-1) @ value
+        else:
+            attended = functional.scaled_dot_product_attention(query, key, value, is_token)
+        return attended.transpose(1, 2).flatten(2)
 
 
 def _scores(query: Tensor, key: Tensor, is_token: Tensor | None) -> Tensor:
     scores = (query * query.shape[-1] ** -0.5) @ key.mT
     return scores if is_token is None else scores.masked_fill_(~is_token, -torch.inf)
-
-
-def _attend(query: Tensor, key: Tensor, value: Tensor, is_token: Tensor | None) -> Tensor:
-    if query.is_cpu and query.dtype == torch.bfloat16:
-        # torch's fused CPU kernel has no use for bf16 instructions, and takes twice as long.
-        return _scores(query, key, is_token).softmax(-1) @ value
-    return functional.scaled_dot_product_attention(query, key, value, is_token)
 
 
 class Encoder(nn.Module):

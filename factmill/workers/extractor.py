@@ -6,15 +6,14 @@ from pathlib import Path
 from typing import Self
 
 from factmill.schemas.documents import Content, Mention, Span
-from factmill.schemas.model import DEFAULT_MODEL
+from factmill.schemas.model import DEFAULT_MODEL, check_confidence
 from factmill.schemas.relations import RelationSet
 from factmill.workers.mention_stage import find_mentions
 from factmill.workers.model import Model
-from factmill.workers.passages import Document
 from factmill.workers.plain_text import content_from_text
 from factmill.workers.precision import Precision
 from factmill.workers.score_stage import score_documents, word_importance
-from factmill.workers.segmenter import Segmenter
+from factmill.workers.segmenter import Document, Segmenter
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,6 +60,7 @@ class Extractor:
 
     def __call__(self, text: str | Content, *, min_confidence: float | None = None) -> Extraction:
         """`min_confidence` replaces the model's own threshold."""
+        check_confidence(min_confidence)
         content = content_from_text(text) if isinstance(text, str) else text
         document = Document(content, self._segment(content))
         [mentions] = find_mentions([document], self.model)
@@ -69,7 +69,7 @@ class Extractor:
         calibration = self.model.config.calibration(has_annotation=content.annotation is not None)
         if min_confidence is None:
             min_confidence = calibration.probability(calibration.threshold)
-        shortest_first = sorted(reversed(mentions), key=lambda mention: len(mention.text))
+        shortest_first = sorted(mentions, key=lambda mention: (len(mention.text), -mention.start))
         names = {mention.entity: mention.text for mention in shortest_first}
         sentences = [
             Evidence(start_char=start, end_char=end, sentence=content.text[start:end])

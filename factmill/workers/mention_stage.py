@@ -7,7 +7,8 @@ from typing import TypeVar
 from factmill.schemas.documents import Mention
 from factmill.schemas.passages import Entity
 from factmill.workers.model import Model
-from factmill.workers.passages import Document, Excerpt, plan_passages
+from factmill.workers.passages import Excerpt, plan_passages
+from factmill.workers.segmenter import Document
 from factmill.workers.subject import Subject, find_subject
 
 Item = TypeVar("Item")

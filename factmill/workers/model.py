@@ -37,6 +37,10 @@ class Model:
     def config(self) -> ModelConfig:
         return self.folder.config
 
+    def load_networks(self) -> tuple[Tagger, Scorer]:
+        """Load both now, so that a fault shows before any work is taken on."""
+        return self.tagger, self.scorer
+
     @cached_property
     def pieces(self) -> WordPieces:
         return _word_pieces(self.folder)

@@ -12,6 +12,7 @@ from factmill.schemas.model import (
     CONFIG_FILE,
     DEFAULT_MODEL,
     RELATIONS_FILE,
+    SHIPPED_MODELS,
     TAGGER_FILE,
     ModelConfig,
     find_model,
@@ -23,6 +24,7 @@ MENTIONS_VERSION = 1
 SCORES_VERSION = 1
 
 PUBLISHED_CHECKPOINT = "best.ckpt"
+_ENCODER_FILES = ("config.json", "tokenizer.json", "model.safetensors")
 _TAGGER_SETTINGS = ("entity_types", "lora_scale", "leading_space", "unknown_for_empty")
 
 
@@ -42,9 +44,25 @@ class ModelFolder:
             raise FactmillError(f"{path} is not a model's folder: it has no {RELATIONS_FILE}")
         return cls(path, ModelConfig.read(path))
 
+    @staticmethod
+    def exists(name: str) -> bool:
+        return (SHIPPED_MODELS / name).is_dir()  # A folder's `name` is absolute.
+
+    @property
+    def name(self) -> str:
+        """What finds this model again: a shipped model's name, or else its path."""
+        return self.path.name if self.path.parent == SHIPPED_MODELS else str(self.path)
+
+    def download(self) -> None:
+        """Fetch the encoders from the hub, unless they have been."""
+        for folder in {self.path: self, self.tagger_folder.path: self.tagger_folder}.values():
+            if not (folder.path / folder.config.architecture.encoder).is_dir():
+                for name in _ENCODER_FILES:
+                    folder.encoder_file(name)
+
     @cached_property
     def tagger_folder(self) -> "ModelFolder":
-        """A model with no tagger of its own, such as a published checkpoint, takes the default's."""
+        """A model with no tagger, such as a published checkpoint, takes the default's."""
         return self if (self.path / TAGGER_FILE).is_file() else ModelFolder.find(DEFAULT_MODEL)
 
     def encoder_file(self, name: str) -> Path:
@@ -66,9 +84,7 @@ class ModelFolder:
         architecture = self.config.architecture
         folder = self.path / architecture.encoder
         if folder.is_dir():
-            files = (
-                folder / name for name in ("config.json", "tokenizer.json", "model.safetensors")
-            )
+            files = (folder / name for name in _ENCODER_FILES)
             return [_digest(file) for file in files if file.is_file()]
         # The hub's cache keeps each commit's files in a folder named after it.
         commit = architecture.revision or self.encoder_file("config.json").parent.name

@@ -2,31 +2,18 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 
-from factmill.schemas.documents import Content
 from factmill.schemas.passages import Passage
 from factmill.workers.pieces import WordPieces
-from factmill.workers.segmenter import Segments
+from factmill.workers.segmenter import Document
 
 # With their markers, the longest training documents have about 700 pieces.
 MAX_PASSAGE_PIECES = 600
 # A longer document is cut to about the length of a common training document.
 USUAL_PASSAGE_PIECES = 360
-
-
-@dataclass(frozen=True)
-class Document:
-    content: Content
-    segments: Segments
-
-    def words(self, sentence: int) -> list[str]:
-        first, end = self.segments.sentence_bounds[sentence : sentence + 2]
-        text = self.content.text
-        return [text[start:stop] for start, stop in self.segments.words[first:end].tolist()]
 
 
 class Excerpt:

@@ -8,7 +8,8 @@ from factmill.schemas.documents import Candidate, Mention, Span
 from factmill.schemas.passages import WordMention
 from factmill.workers.mention_stage import in_groups
 from factmill.workers.model import Model
-from factmill.workers.passages import Document, Excerpt, plan_passages
+from factmill.workers.passages import Excerpt, plan_passages
+from factmill.workers.segmenter import Document
 from factmill.workers.subject import Subject, find_subject
 
 

@@ -33,6 +33,17 @@ class Segments:
         return list(map(Span, starts.tolist(), ends.tolist()))
 
 
+@dataclass(frozen=True)
+class Document:
+    content: Content
+    segments: Segments
+
+    def words(self, sentence: int) -> list[str]:
+        first, end = self.segments.sentence_bounds[sentence : sentence + 2]
+        text = self.content.text
+        return [text[start:stop] for start, stop in self.segments.words[first:end].tolist()]
+
+
 class Segmenter:
     def __init__(self, language: str) -> None:
         self._language = language

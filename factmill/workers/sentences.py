@@ -14,7 +14,8 @@ _LONGEST_ASIDE = 30
 # Those that spaCy splits from their full stop.
 _ABBREVIATIONS = frozenset(
     """abbr Adm approx Apr Assn Ave Blvd Brig ca Capt cf Cmdr Col Cpl Dept est feat fl Fr ft Ft Hon
-    Hons lit Lt Maj No Nos Op op Pres pp pron Pt Pvt Rt Sgt Sr Ste Sts translit Vol vol Vs""".split()  # noqa: SIM905
+    Hons lit Lt Maj No Nos Op op Pres pp pron Pt Pvt Rt Sgt Sr Ste Sts translit Vol vol
+    Vs""".split()  # noqa: SIM905
 )
 # After an abbreviation, only these show that its full stop ended the sentence as well.
 _OPENERS = frozenset(

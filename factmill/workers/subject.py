@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from factmill.schemas.documents import Mention
-from factmill.workers.passages import Document
+from factmill.workers.segmenter import Document
 
 # "The Ame is a river": without bold type, a subject is a name among the very first words.
 _LATEST_FIRST_WORD = 1
