@@ -17,19 +17,29 @@ from factmill.workers.tagger_network import TaggerHead, TaggerNetwork
 
 
 def load_tagger_network(folder: Path, architecture: Architecture) -> TaggerNetwork:
-    encoder, weights = _read(folder / TAGGER_FILE, architecture)
+    return tagger_with_head(*_read(folder / TAGGER_FILE, architecture), architecture)
+
+
+def load_dreeam(folder: Path, architecture: Architecture) -> Dreeam:
+    return dreeam_with_head(*_read(folder / RELATIONS_FILE, architecture), architecture)
+
+
+def tagger_with_head(
+    encoder: Encoder, weights: Mapping[str, Tensor], architecture: Architecture
+) -> TaggerNetwork:
     with torch.device("meta"):
         head = TaggerHead(
             encoder_width=encoder.config.width,
             entity_types=len(architecture.entity_types),
             width=len(weights["span.bias"]),
         )
-    _assign(head, weights, folder)
+    _assign(head, weights)
     return TaggerNetwork(encoder, head)
 
 
-def load_dreeam(folder: Path, architecture: Architecture) -> Dreeam:
-    encoder, weights = _read(folder / RELATIONS_FILE, architecture)
+def dreeam_with_head(
+    encoder: Encoder, weights: Mapping[str, Tensor], architecture: Architecture
+) -> Dreeam:
     with torch.device("meta"):
         head = PairHead(
             encoder_width=encoder.config.width,
@@ -37,7 +47,7 @@ def load_dreeam(folder: Path, architecture: Architecture) -> Dreeam:
             group_size=architecture.group_size,
             relations=len(architecture.relations),
         )
-    _assign(head, weights, folder)
+    _assign(head, weights)
     return Dreeam(encoder, head, architecture)
 
 
@@ -62,8 +72,8 @@ def _read(path: Path, architecture: Architecture) -> tuple[Encoder, dict[str, Te
     return encoder, {name: tensor.float() for name, tensor in with_prefix(tensors, "head.").items()}
 
 
-def _assign(head: nn.Module, weights: Mapping[str, Tensor], folder: Path) -> None:
+def _assign(head: nn.Module, weights: Mapping[str, Tensor]) -> None:
     try:
         head.load_state_dict(weights, assign=True)
     except RuntimeError as error:
-        raise FactmillError(f"the weights in {folder} do not fit its config.json") from error
+        raise FactmillError("the model's weights do not fit its config.json") from error
