@@ -88,6 +88,7 @@ def _refresh(storage: Storage, generation: Generation, path: Path, scratch: Path
     with closing(engine.connect(scratch)) as connection:
         connection.execute(f"attach {literal(partial)} as kb (storage_version 'v1.0.0'); use kb")
         _load_tables(connection, storage, generation, scratch)
+        _record(connection, generation)
         connection.execute("checkpoint kb")
     # The log of a session that wrote to the old file would be replayed onto the new one.
     path.with_name(f"{path.name}.wal").unlink(missing_ok=True)
@@ -100,32 +101,26 @@ def _refresh(storage: Storage, generation: Generation, path: Path, scratch: Path
 def _load_tables(
     connection: duckdb.DuckDBPyConnection, storage: Storage, generation: Generation, scratch: Path
 ) -> None:
+    from factmill.kb.derive.tables import TABLES  # Its package is slow to import.
+
     connection.execute("set preserve_insertion_order = true")
-    for table, names in generation.tables.items():
-        files = engine.read_parquet(storage.fetch(names, scratch))
-        connection.execute(f'create table "{table}" as from {files}')
+    for table in TABLES:
+        # What an earlier version of factmill did not write is there too, empty.
+        columns = ", ".join(f'null::{type} as "{name}"' for name, type, _ in table.columns)
+        query = f"select {columns} where false"
+        if names := generation.tables.get(table.name):
+            query += f" union all by name from {engine.read_parquet(storage.fetch(names, scratch))}"
+        connection.execute(f"create table {table.name} as {query}")
+        connection.execute(f"comment on table {table.name} is {literal(table.comment)}")
+        for name, _, comment in table.columns:
+            connection.execute(f'comment on column {table.name}."{name}" is {literal(comment)}')
+
+
+def _record(connection: duckdb.DuckDBPyConnection, generation: Generation) -> None:
     connection.execute(
         "create table generation as select ?::integer as number, ? as created, ? as key",
         [generation.number, generation.created, generation_key(generation)],
     )
-    _comment(connection, generation)
-
-
-def _comment(connection: duckdb.DuckDBPyConnection, generation: Generation) -> None:
-    from factmill.kb.derive.tables import TABLES  # Only writers need the corpus-wide pass.
-
-    present = set(
-        connection.execute("select table_name, column_name from duckdb_columns()").fetchall()
-    )
-    for table in TABLES:
-        # A KB made by another version may lack some.
-        if table.name in generation.tables:
-            connection.execute(f'comment on table "{table.name}" is {literal(table.comment)}')
-        for name, _, comment in table.columns:
-            if (table.name, name) in present:
-                connection.execute(
-                    f'comment on column "{table.name}"."{name}" is {literal(comment)}'
-                )
     connection.execute(
         """
         comment on table generation is 'The generation of the KB that this file was derived from';

@@ -5,6 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
 import duckdb
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 import factmill
@@ -133,3 +135,13 @@ def test_a_lost_table_is_named(tmp_path):
     shutil.rmtree(tmp_path / "generations/1/evidence")
     with pytest.raises(factmill.FactmillError, match=r"cannot read .*evidence"):
         factmill.open(tmp_path)
+
+
+def test_a_kb_from_before_a_table_or_column_existed_has_them_empty(tmp_path):
+    generation = commit(tmp_path, "Ada")
+    del generation.tables["changes"]
+    pq.write_table(pa.table({"subject": ["Byron"]}), tmp_path / generation.tables["facts"][0])
+    path = database.publish(open_storage(tmp_path), generation)
+    with duckdb.connect(path, read_only=True, config=NO_DOWNLOADS) as connection:
+        assert connection.sql("select subject, support from facts").fetchall() == [("Byron", None)]
+        assert connection.sql("select change from changes").fetchall() == []
