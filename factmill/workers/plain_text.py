@@ -8,8 +8,9 @@ from itertools import groupby, pairwise
 from factmill.schemas.documents import Content
 from factmill.workers.marked_text import visible
 
-WRAP_WIDTHS = range(30, 161)
+WRAP_WIDTHS = range(30, 251)
 """A block whose longest line is outside these widths was not wrapped to a margin."""
+WIDEST_USUAL_MARGIN = 160
 
 _LIST_ITEM = re.compile(r"[*•▪‣◦・] ?\w|(?:[-+]|\d{1,2}[.)]) ")
 _SENTENCE_END = re.compile(r"[.!?:…。！？][\"'”’)\]」』]*$")
@@ -18,7 +19,7 @@ _BROKEN_AT_HYPHEN = re.compile(r"\w-$")
 
 def content_from_text(text: str) -> Content:
     """One paragraph to a line, whatever the line ends, wrapping, spacing and form of accents."""
-    lines = unicodedata.normalize("NFC", visible(text)).splitlines()
+    lines = (unicodedata.normalize("NFC", visible(line)) for line in text.splitlines())
     blocks = groupby((" ".join(line.split()) for line in lines), key=bool)
     return Content(text="\n".join("".join(_unwrap(list(block))) for full, block in blocks if full))
 
@@ -35,7 +36,8 @@ def is_unspaced(character: str) -> bool:
 
 
 def _unwrap(lines: list[str]) -> Iterator[str]:
-    width = max(map(len, lines))
+    # A long address cannot be broken, so it says nothing of the margin.
+    width = max((len(line) for line in lines if " " in line or not line.isascii()), default=0)
     yield lines[0]
     for line, following in pairwise(lines):
         yield wrap_joint(line, following) if _runs_on(line, following, width) else "\n"
@@ -49,7 +51,7 @@ def _runs_on(line: str, following: str, width: int) -> bool:
         return False
     if is_open and (following[0].islower() or line[-1] in ",、"):
         return True
-    if width not in WRAP_WIDTHS:
+    if width not in WRAP_WIDTHS or (not is_open and width > WIDEST_USUAL_MARGIN):
         return False
     next_word = following.partition(" ")[0]
     return len(line) + len(next_word) >= width or (is_open and len(line) > 0.7 * width)

@@ -11,6 +11,7 @@ Words = Mapping[str, Any]
 
 _NUMBER = re.compile(r"([-−+]?)([0-9]+)(\.[0-9]+)?")
 _AMOUNT = re.compile(r"[-−+]?\.?[0-9]")
+_NOT_A_NAME = re.compile(r"\b(?:listen|play|hear|pronun|pronoun|audio|help)|[ˈˌː/\x06]", re.I)
 _THOUSANDS = re.compile(r"[0-9]{3}(?=[0-9])")
 
 
@@ -80,6 +81,12 @@ def chinese(arguments: Arguments, words: Words) -> str:
     return "; ".join([*names, *([f"lit. '{arguments['l']}'"] if "l" in arguments else [])])
 
 
+def spoken(arguments: Arguments, words: Words) -> str:
+    """A recording's label, if it is the name that is spoken and not an invitation to listen."""
+    label = arguments.get("2", "")
+    return "" if _NOT_A_NAME.search(label) else label
+
+
 def _joined(separator: str) -> Callable[[Arguments, Words], str]:
     return lambda arguments, _: separator.join(v for k, v in arguments.items() if k.isdecimal())
 
@@ -107,6 +114,7 @@ FORMATTERS: dict[str, Callable[[Arguments, Words], str]] = {
     "coordinates": coordinates,
     "language": language,
     "chinese": chinese,
+    "spoken": spoken,
     "list": _joined(", "),
     "words": _joined(" "),
     "joined": _joined(""),

@@ -46,7 +46,7 @@ def strip_opaque(text: str) -> tuple[str, bool]:
         if opening[0].endswith("/>"):
             kept.append(HOLE)
         elif name not in unclosed and (closing := _closing(name).search(text, position)):
-            # A comment that has a line to itself must not leave a blank one, which ends a paragraph.
+            # A comment on a line of its own must not leave a blank one, which ends a paragraph.
             starts_line = text[opening.start() - 1] == "\n"
             kept.append(_stand_in(name, text[position : closing.start()]) or HOLE * starts_line)
             position = closing.end()

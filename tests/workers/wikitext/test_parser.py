@@ -29,6 +29,8 @@ TEMPLATES = {
     "{{zh|s=北京|t=北京|p=Běijīng}}": "Chinese: 北京; Běijīng",
     "{{nihongo|Kino|||born 1912}}'s": "Kino (born 1912)'s",
     "{{nihongo||木野|Kino}}": "Kino (木野)",
+    "{{Audio|Ulm.ogg|Ulm}} ({{audio|Ulm.ogg|listen}}) is": "Ulm is",
+    "{{birth date|1950\n<!-- c -->|3<ref/>|7}}": "March 7, 1950",
     "{{nowrap|1=a = b}}": "a = b",
     "{{small|{{nowrap|1=a=b}}}}": "a=b",
     "{{nowrap|[[Paris, Texas|Paris]]}}": "Paris",
@@ -81,7 +83,8 @@ def test_the_reference_cases(shared):
 def test_links_and_bold():
     content = PARSER.content(
         "'''[[ada_Byron#Early  life|Ada]] King''' led [[convoy]]s, {{ill|Anna B|lv}}, "
-        "[[AT&amp;T]], [[Alien: Covenant]], [[wikt:x|x]], [[:fr:Y|y]], [[Help:Z|z]] and [[#Life|more]]."
+        "[[AT&amp;T]], [[Alien: Covenant]], "
+        "[[wikt:x|x]], [[:fr:Y|y]], [[Help:Z|z]] and [[#Life|more]]."
     )
     assert [(content.text[start:end], target) for start, end, target in content.links] == [
         ("Ada", "Ada Byron#Early life"),
