@@ -19,99 +19,13 @@ from factmill.schemas.relations import RelationSet
 # A page has a mention of each of these types, the first being its subject, and a candidate for
 # each of these relations between them.
 TYPES = "PER TIME TIME TIME LOC LOC LOC LOC PER PER PER PER ORG ORG ORG MISC MISC MISC NUM LOC"
-RELATIONS = [
-    "0",
-    "P569",
-    "1",
-    "0",
-    "P569",
-    "2",
-    "0",
-    "P570",
-    "3",
-    "0",
-    "P19",
-    "4",
-    "0",
-    "P19",
-    "5",
-    "0",
-    "P20",
-    "6",
-    "0",
-    "P27",
-    "19",
-    "4",
-    "P131",
-    "5",
-    "5",
-    "P131",
-    "6",
-    "6",
-    "P150",
-    "7",
-    "4",
-    "P17",
-    "19",
-    "0",
-    "P22",
-    "8",
-    "0",
-    "P26",
-    "9",
-    "0",
-    "P40",
-    "10",
-    "0",
-    "P3373",
-    "10",
-    "0",
-    "P3373",
-    "11",
-    "0",
-    "P69",
-    "12",
-    "0",
-    "P108",
-    "13",
-    "0",
-    "P463",
-    "14",
-    "12",
-    "P159",
-    "7",
-    "13",
-    "P749",
-    "14",
-    "13",
-    "P571",
-    "3",
-    "15",
-    "P175",
-    "0",
-    "16",
-    "P175",
-    "9",
-    "15",
-    "P577",
-    "3",
-    "16",
-    "P577",
-    "2",
-    "15",
-    "P155",
-    "16",
-    "16",
-    "P264",
-    "13",
-    "17",
-    "P50",
-    "11",
-    "0",
-    "P800",
-    "17",
-]
-CANDIDATES_PER_PAGE = len(RELATIONS) // 3
+_RELATIONS = """
+    0 P569 1,  0 P569 2,  0 P570 3,  0 P19 4,    0 P19 5,    0 P20 6,    0 P27 19,   4 P131 5,
+    5 P131 6,  6 P150 7,  4 P17 19,  0 P22 8,    0 P26 9,    0 P40 10,   0 P3373 10, 0 P3373 11,
+    0 P69 12,  0 P108 13, 0 P463 14, 12 P159 7,  13 P749 14, 13 P571 3,  15 P175 0,  16 P175 9,
+    15 P577 3, 16 P577 2, 15 P155 16, 16 P264 13, 17 P50 11, 0 P800 17
+"""
+RELATIONS = [triple.split() for triple in _RELATIONS.split(",")]
 
 # Names follow Zipf's law. A fifth of the things share a name with another, half of the names are
 # links, and a fifth of the links lead to redirects. Half of the candidates pass the threshold.
@@ -129,19 +43,22 @@ create view pages as
 with drawn as (
     select range::integer as page, [{n: n - 1, type: type, thing: case
             when n = 1 then page when n = 20 then popular(page, n) % 150
-            when type = 'PER' or type = 'TIME' then (chance(page, n, 2) * getvariable('pages'))::integer
+            when type in ('PER', 'TIME')
+                then (chance(page, n, 2) * getvariable('pages'))::integer
             else popular(page, n) end
         } for type, n in getvariable('types')] as things
     from range(getvariable('pages'))
 )
 select page, 'enwiki:' || page as doc_id,
-    array_to_string([rpad(name(t.type, t.thing), 24, ' ') || 'and then some more of ' for t in things], '')
-        as text,
+    array_to_string(
+        [rpad(name(t.type, t.thing), 24, ' ') || 'and then some more of ' for t in things], ''
+    ) as text,
     [{start: t.n * 46, "end": t.n * 46 + length(name(t.type, t.thing)), text: name(t.type, t.thing),
         type: t.type, entity: t.n} for t in things] as mentions,
     [{start: t.n * 46, "end": t.n * 46 + length(name(t.type, t.thing)),
         target: if(t.type = 'PER' and t.thing % 5 = 0, 'Old ', '') || title(t.type, t.thing)}
-        for t in things if t.n > 0 and t.type not in ('TIME', 'NUM') and chance(page, t.n, 3) < 0.5] as links,
+        for t in things
+        if t.n > 0 and t.type not in ('TIME', 'NUM') and chance(page, t.n, 3) < 0.5] as links,
     [{subject: r[1]::integer, relation: r[2], object: r[3]::integer,
         margin: (chance(page, n, 4) * 6 - 3)::float,
         evidence: list_distinct([r[3]::integer // 4, r[1]::integer // 4])[:1 + n % 2]}
@@ -163,7 +80,8 @@ _VIEWS = {
             bold[:0] as headings, false as has_annotation
         from pages""",
     "mentions": """
-        select doc_id, [{start: n * 184, "end": n * 184 + 183} for n in range(5)] as sentences, mentions
+        select doc_id, [{start: n * 184, "end": n * 184 + 183} for n in range(5)] as sentences,
+            mentions
         from pages""",
     "scores": "select doc_id, candidates from pages",
     "skipped": "select doc_id, '' as title, '' as location, '' as reason from pages limit 0",
@@ -172,10 +90,9 @@ _VIEWS = {
 
 def write_corpus(candidates: int, folder: Path) -> None:
     with connect(folder) as connection:
-        relations = [RELATIONS[n : n + 3] for n in range(0, len(RELATIONS), 3)]
-        connection.execute("set variable pages = ?", [-(-candidates // CANDIDATES_PER_PAGE)])
+        connection.execute("set variable pages = ?", [-(-candidates // len(RELATIONS))])
         connection.execute("set variable types = ?", [TYPES.split()])
-        connection.execute("set variable relations = ?", [relations])
+        connection.execute("set variable relations = ?", [RELATIONS])
         connection.execute(_PAGES)
         for name, query in _VIEWS.items():
             path = literal(folder / f"{name}.parquet")

@@ -83,7 +83,7 @@ def _open_imports(connection: DuckDBPyConnection, settings: DeriveSettings) -> N
     for name, path, schema in [
         ("given_ids", settings.ids, formats.IDS),
         ("reference_statements", settings.reference, formats.REFERENCE),
-        ("imported_entities", settings.aliases, formats.ALIASES),
+        ("imported_names", settings.aliases, formats.ALIASES),
     ]:
         if path is None:
             _create(connection, f"no_{name}", dict(zip(schema.names, schema.types, strict=True)))

@@ -24,6 +24,9 @@ def derive_tables(
 
     The rows depend on those views and the settings alone; `changes` also on `previous_facts`.
     """
+    # The steps join in a safe order. The planner cannot know that one name may have a million
+    # mentions, and its own orders have made joins quadratic.
+    connection.execute("set disabled_optimizers = 'join_order'")
     language = load_language(settings.language)
     load_settings(connection, settings, language)
     run_step(connection, "macros")
@@ -32,6 +35,7 @@ def derive_tables(
     open_previous_facts(connection, previous_facts)
     run_step(connection, "publish")
     counts = {table.name: _write(connection, table, out) for table in TABLES}
+    connection.execute("reset disabled_optimizers")
     changes = read_parquet([out / "changes" / PART_NAME])
     found = dict(
         connection.execute(f"select change, count(*) from {changes} group by 1").fetchall()

@@ -21,7 +21,10 @@ REFERENCE = pa.schema(
 ALIASES = pa.schema(
     {
         **dict.fromkeys(["entity_id", "label", "type", "qid", "qid_method", "url"], _TEXT),
-        "aliases": pa.list_(pa.struct({"name": _TEXT, "uses": pa.int32()})),
-        "context": pa.list_(pa.struct({"name": _TEXT, "weight": pa.decimal128(18, 6)})),
+        "alias": _TEXT,
+        "uses": pa.int32(),
+        "context": _TEXT,
+        "weight": pa.decimal128(18, 6),
     }
 )
+"""A row has an entity, and either an alias with its uses or a context name with its weight."""

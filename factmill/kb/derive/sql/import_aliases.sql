@@ -1,14 +1,9 @@
 -- What linking needs from another KB's published tables, in the form of `formats.ALIASES`.
 
-create table their_surroundings as
-select doc_id as doc, unnest(min_by(name, (start_char, name), 40)) as name
-from (
-    select doc_id, lower(text) as name, min(start_char) as start_char
-    from their_mentions
-    where link_method <> 'value'
-    group by all
-)
-group by doc_id;
+create view their_spans as
+select doc_id as doc, lower(text) as name, start_char from their_mentions where link_method <> 'value';
+
+create table their_surroundings as from opening_names('their_spans');
 
 create table their_sightings as
 select entity_id as entity, doc_id as doc, bool_or(link_method = 'subject') as is_own_page
@@ -16,17 +11,15 @@ from their_mentions
 where link_method in ('subject', 'link')
 group by all;
 
+-- One row for each alias and each context name: lists would be built in memory.
 create view imported as
-with names as (
-    select entity_id, list({name: alias, uses: uses} order by alias) as aliases
-    from their_aliases
-    group by entity_id
-),
-contexts as (
-    select entity as entity_id, max_by({name: name, weight: weight}, (weight, name), 100) as context
+with rows as (
+    select entity_id, alias, uses from their_aliases
+    union all by name
+    select entity as entity_id, name as context, weight
     from profiles_of('their_sightings', 'their_surroundings')
-    group by entity
+    qualify row_number() over (partition by entity order by weight desc, name) <= 60
 )
-select entity_id, label, type, qid, qid_method, url, aliases, context
-from their_entities join names using (entity_id) left join contexts using (entity_id)
-order by entity_id;
+select entity_id, label, type, qid, qid_method, url, alias, uses, context, weight
+from their_entities join rows using (entity_id)
+order by entity_id, alias, context;

@@ -29,6 +29,18 @@ create or replace macro probability(margin, a, b, c, d) as least(0.9999, round(
 create or replace macro during(finer, coarser) as
     finer.earliest >= coarser.earliest and finer.latest <= coarser.latest;
 
+-- A long page is known by the names that it opens with.
+--   spans(doc, name, start_char)
+create or replace macro opening_names(spans) as table
+with firsts as materialized (
+    select doc, name, min(start_char) as start_char from query_table(spans) group by doc, name
+),
+long_docs as (select doc from firsts group by doc having count(*) > 40)
+select doc, name from firsts anti join long_docs using (doc)
+union all
+select doc, name from firsts semi join long_docs using (doc)
+qualify row_number() over (partition by doc order by start_char, name) <= 40;
+
 -- The names that are typical of the documents in which each entity is seen.
 --   sightings(entity, doc, is_own_page), surroundings(doc, name)
 create or replace macro profiles_of(sightings, surroundings) as table

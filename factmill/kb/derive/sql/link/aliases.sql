@@ -22,8 +22,9 @@ uses as (
     union all
     select name_of(unqualified(title)), entity, 0, false from titles where ends_with(title, ')')
     union all
-    select alias.name, entity, alias.uses, false
-    from (select entity_id, unnest(aliases) as alias from imported_entities) join known using (entity_id)
+    select alias, entity, uses, alias = name_of(known.label)
+    from imported_names join known using (entity_id)
+    where alias is not null
 )
 select name, entity, sum(uses)::integer as uses, bool_or(is_title) as is_title
 from uses

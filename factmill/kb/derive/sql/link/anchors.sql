@@ -23,7 +23,7 @@ union all by name
 select *, 'link' as method from links;
 
 create or replace table anchors as
-with touching as (
+with touching as materialized (
     select mention, cluster, spans.doc, spans.name, kind, entity, method,
         spans.name = marked.name as is_whole,
         spans.start_char >= marked.start_char and spans.end_char <= marked.end_char as is_inside,
@@ -33,14 +33,26 @@ with touching as (
         on spans.doc = marked.doc
         and spans.start_char < marked.end_char and marked.start_char < spans.end_char
 ),
+-- "Government Code and Cypher School" is one link that the tagger took for two organisations.
+pieced as (
+    select doc, marked_start, method, true as is_pieced
+    from touching
+    where is_inside and not is_whole and not contains(marked_text, ', ')
+    group by all
+    having min(kind) = max(kind) and bool_or(starts_with(marked_text, text))
+        and bool_or(ends_with(marked_text, text))
+),
 fitting as (
     select mention, cluster, doc, touching.name, kind, entity, method, marked_start
-    from touching join known using (entity)
+    from touching
+    join (select entity, name, label from known) as known using (entity)
+    left join pieced using (doc, marked_start, method)
     where case
         -- [[1989 (album)|1989]] is an album, but [[1989 in music|1989]] is a year.
         when kind in ('date', 'number') then
             touching.name = known.name and (qualifier_of(label) is not null or method = 'subject')
         when is_whole or touching.name = known.name then true
+        when is_inside and is_pieced then true
         -- [[Compton, California]], tagged as two places.
         when is_inside and kind = 'place' then text = before_comma(label)
         -- A name that the tagger cut short, unlike the one in "Death of John Lennon".

@@ -13,7 +13,9 @@ anchored as (
     group by cluster
 ),
 valued as (
-    select cluster, arg_min(entity, (latest - earliest, mention)) as entity from value_spans group by cluster
+    select cluster, arg_min(entity, mention + (coalesce(latest - earliest, 0) << 32)) as entity
+    from value_spans
+    group by cluster
 )
 select spans.cluster, doc, type, kind, coalesce(anchored.entity, valued.entity) as entity,
     coalesce(senses.sense_name, spans.name) as name, coalesce(sense_spans.label, senses.label, spans.text) as text

@@ -36,23 +36,21 @@ select entity, name, max(weight) as weight
 from (
     from profiles_of('sightings', 'surroundings')
     union all
-    select entity, name_of(word.name), word.weight
-    from (select entity_id, unnest(context) as word from imported_entities)
-    join known using (entity_id)
-    where entity in (select entity from options where not is_plain)
+    select entity, name_of(context), weight
+    from imported_names join known using (entity_id)
+    where context is not null and entity in (select entity from options where not is_plain)
 )
 group by entity, name;
 
 create or replace table features as
 with nearby as (
-    select item, entity, unnest(names) as other_name, name
-    from options join (select doc, list(name) as names from surroundings group by doc) using (doc)
-    where not is_plain
+    select item, entity, surroundings.name
+    from options join surroundings using (doc)
+    where not is_plain and surroundings.name <> options.name
 ),
 shared as (
-    select item, nearby.entity, sum(weight)::double as context
-    from nearby join profiles on profiles.entity = nearby.entity and profiles.name = other_name
-    where other_name <> nearby.name
+    select item, entity, sum(weight)::double as context
+    from nearby join profiles using (entity, name)
     group by all
 ),
 -- "Mercury (planet)" is likelier in a text that has the word "planet".

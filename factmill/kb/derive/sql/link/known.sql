@@ -25,6 +25,9 @@ select doc, name, 'page:' || doc_id as entity_id from titled where wiki is not n
 union all
 select doc, name, 'page:' || doc_id from outside;
 
+create or replace table imported_entities as
+select distinct entity_id, label, type, qid, qid_method, url from imported_names where alias is not null;
+
 create or replace table known as
 with sources as (
     select entity_id, 1 as trust, title as label, page.wiki, page_id, doc_id, page.url

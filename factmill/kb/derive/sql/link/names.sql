@@ -30,19 +30,9 @@ select row_number() over (order by doc, name, type) as item, doc, name, type, ki
     end as is_distinctive
 from open;
 
--- A long page is known by the names that it opens with.
-create or replace table surroundings as
-select doc, unnest(names) as name
-from (
-    select doc, min_by(name, (start_char, name), 40) as names
-    from (
-        select doc, name, min(start_char) as start_char
-        from (
-            select doc, name, start_char from spans where kind not in ('date', 'number')
-            union all
-            select doc, name, start_char from links
-        )
-        group by doc, name
-    )
-    group by doc
-);
+create or replace view named_spans as
+select doc, name, start_char from spans where kind not in ('date', 'number')
+union all
+select doc, name, start_char from links;
+
+create or replace table surroundings as from opening_names('named_spans');

@@ -109,13 +109,14 @@ select ((select count(*) from known) + (select count(*) from value_entities)
     concat_ws(':', 'name', name, type, doc_id) as entity_id, labelled.*
 from labelled join docs on doc = first_text;
 
+create or replace table bearer_entities as
+select original, name, type, entity from bearer_groups join named_entities using (name, type, first_text);
+
 create or replace table cluster_entities as
 select cluster, entity, if(is_by_alias, 'alias', 'coreference') as method
 from clusters
 where entity is not null
 union all
-select cluster, named_entities.entity, 'name'
-from clusters join docs using (doc)
-join bearer_groups using (original, name, type)
-join named_entities using (name, type, first_text)
+select cluster, bearer_entities.entity, 'name'
+from clusters join docs using (doc) join bearer_entities using (original, name, type)
 where clusters.entity is null;
