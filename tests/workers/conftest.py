@@ -1,17 +1,20 @@
-import functools
 import gzip
 
 import pytest
 
 from factmill.schemas.docred import read_documents
+from factmill.workers.extractor import Extractor
 from factmill.workers.model import Model
 
 
 @pytest.fixture(scope="session")
-def load_model():
-    return functools.cache(
-        lambda name, precision: Model.load(name, device="cpu", precision=precision)
-    )
+def exact_model():
+    return Model.load("small", device="cpu", precision="float32")
+
+
+@pytest.fixture(scope="session")
+def extractor():
+    return Extractor.load("small", device="cpu")
 
 
 @pytest.fixture(scope="session")
