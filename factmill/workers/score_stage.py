@@ -21,7 +21,7 @@ def score_documents(
     work = (
         (kept, scene)
         for kept, document, own in zip(best, documents, mentions, strict=True)
-        for scene in _scenes(document, own, model)
+        for scene in scenes_of(document, own, model)
     )
     for group in in_groups(work):
         scored = model.scorer.score([scene.passage for _, scene in group])
@@ -37,7 +37,7 @@ def word_importance(
     document: Document, mentions: Sequence[Mention], model: Model, pair: tuple[int, int], near: int
 ) -> list[tuple[Span, float]]:
     """A pair's token importance by word, in the nearest passage that has both entities."""
-    scenes = [each for each in _scenes(document, mentions, model) if {*pair} <= {*each.entities}]
+    scenes = [each for each in scenes_of(document, mentions, model) if {*pair} <= {*each.entities}]
     if not scenes:
         return []
     scene = min(scenes, key=lambda each: each.distance(near))
@@ -46,7 +46,7 @@ def word_importance(
     return list(zip(spans, weights.tolist(), strict=True))
 
 
-def _scenes(document: Document, mentions: Sequence[Mention], model: Model) -> Iterator["_Scene"]:
+def scenes_of(document: Document, mentions: Sequence[Mention], model: Model) -> Iterator["Scene"]:
     sentences = document.segments.sentences()
 
     def within(first: int, last: int) -> Sequence[Mention]:
@@ -57,12 +57,12 @@ def _scenes(document: Document, mentions: Sequence[Mention], model: Model) -> It
     for own in plan_passages(document, model.pieces):
         present = within(own[0], own[-1])
         carried = within(subject.sentence, subject.sentence) if subject else []
-        yield _Scene(document, own, [*carried, *present], subject)
+        yield Scene(document, own, [*carried, *present], subject)
         if own.start == 0:
             subject = find_subject(document, present)
 
 
-class _Scene:
+class Scene:
     """A passage with the document's entities that occur in it."""
 
     def __init__(
