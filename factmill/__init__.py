@@ -9,7 +9,9 @@ if TYPE_CHECKING:
     from factmill.kb.knowledge_base import KnowledgeBase, open
     from factmill.kb.status import status
     from factmill.pipeline.jobs import build, rollback, update
+    from factmill.pipeline.label.job import label
     from factmill.training.evaluation import evaluate
+    from factmill.training.train import train
     from factmill.workers.extractor import Extractor
 
 __version__ = "0.1.0"
@@ -19,9 +21,11 @@ __all__ = [
     "KnowledgeBase",
     "build",
     "evaluate",
+    "label",
     "open",
     "rollback",
     "status",
+    "train",
     "update",
 ]
 
@@ -31,9 +35,11 @@ _HOMES = {
     "KnowledgeBase": "kb.knowledge_base",
     "build": "pipeline.jobs",
     "evaluate": "training.evaluation",
+    "label": "pipeline.label.job",
     "open": "kb.knowledge_base",
     "rollback": "pipeline.jobs",
     "status": "kb.status",
+    "train": "training.train",
     "update": "pipeline.jobs",
 }
 

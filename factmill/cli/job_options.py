@@ -1,6 +1,7 @@
 """The options that `build` and `update` share. Each is the keyword of the Python twin."""
 
 import argparse
+from dataclasses import dataclass
 from typing import Any
 
 
@@ -31,4 +32,15 @@ def add_job_options(parser: argparse.ArgumentParser) -> None:
 
 
 def keywords(arguments: argparse.Namespace) -> dict[str, Any]:
-    return {name: value for name, value in vars(arguments).items() if name != "run"}
+    given = {name: value for name, value in vars(arguments).items() if name != "run"}
+    return given | {"inputs": list(map(_Location, arguments.inputs)) or None}
+
+
+@dataclass(frozen=True)
+class _Location:
+    """A path or URL. In a list of plain strings, one that reads as prose would be a text."""
+
+    spelling: str
+
+    def __fspath__(self) -> str:
+        return self.spelling

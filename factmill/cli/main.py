@@ -18,6 +18,8 @@ COMMANDS = {
     "export": "write a KB as RDF or CSV",
     "extract": "print the facts in one text",
     "evaluate": "score a model, or any system's predictions, on labelled documents",
+    "train": "train a model by a recipe",
+    "label": "write a teacher's silver labels for a corpus, to train a student on",
     "convert": "turn a checkpoint of the published DREEAM code into a model",
 }
 INTERRUPTED = 130

@@ -17,5 +17,5 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    given = keywords(arguments) | {"inputs": arguments.inputs or None}
+    given = keywords(arguments)
     run_and_summarise(lambda: factmill.update(**given), arguments.kb, dry_run=arguments.dry_run)

@@ -32,6 +32,12 @@ class StagedInput:
     cut_short: list[tuple[str, str]] = field(default_factory=list)
     """The location of each input that ends early, and how it ends."""
 
+    def add(self, location: str, name: str, pages: int, cut: str) -> None:
+        self.names.append(name)
+        self.pages += pages
+        if cut:
+            self.cut_short = sorted({*self.cut_short, (location, cut)})
+
 
 @dataclass(frozen=True)
 class ReadUnit:
@@ -54,17 +60,10 @@ def read_sources(sources: Sequence[Source], storage: Storage, progress: Progress
     staged = StagedInput()
     with progress.stage("reading", unit="pages") as advance:
         for outcome in run_isolating(_units(sources), tasks):
-            if outcome.failure:
-                reason = f"it could not be read: {outcome.failure}"
-                name, pages, cut_short = get(tasks.submit(outcome.unit, reason))
-            else:
-                name, pages, cut_short = outcome.result
-            staged.names.append(name)
-            staged.pages += pages
-            if cut_short:
-                staged.cut_short.append((outcome.unit.location, cut_short))
+            reason = f"it could not be read: {outcome.failure}"
+            name, pages, cut = outcome.result or get(tasks.submit(outcome.unit, reason))
+            staged.add(outcome.unit.location, name, pages, cut)
             advance(pages)
-    staged.cut_short = sorted(set(staged.cut_short))
     return staged
 
 
