@@ -11,6 +11,7 @@ from factmill.kb.derive.tables import TABLES
 from factmill.kb.manifest import MANIFEST_FILE, Generation, Manifest
 
 # Ten facts a page, as in Wikipedia's leads. Cubing a uniform number makes a few entities hubs.
+# Facts, evidence and mentions are shuffled, so that no scan can skip a part.
 _FILL = """
     create macro unit(seed) as hash(seed) % 1000003 / 1000003;
     create macro word(seed) as upper(md5(seed::varchar)[1]) || md5(seed::varchar)[2:4 + seed % 5];
@@ -40,19 +41,19 @@ _FILL = """
         'page:enwiki:' || page as subject_id, range % 96 as relation,
         if(range % 10, 'page:enwiki:' || other, 'date:' || born(page)) as object_id,
         if(range % 10, called(other), born(page)) as object, 1 - unit(-range) / 2 as confidence
-    from range({facts} // 10 * 10);
+    from range({facts} // 10 * 10) order by hash(range);
     insert into facts by name select fact_id, subject_id, called(page) as subject,
         'P' || relation as relation_id, 'relation ' || relation as relation, object_id, object,
-        confidence, 1 as support from stated order by subject_id;
+        confidence, 1 as support from stated;
     insert into conflicts by name select * replace (reverse(fact_id) as fact_id),
         'single_valued' as reason, fact_id as winner_fact_id from facts where unit(fact_id) < 0.03;
     insert into evidence select fact_id, 'enwiki:' || page, nth * 141, nth * 141 + 140,
-        said(page, nth), confidence, 1 from stated order by fact_id;
+        said(page, nth), confidence, 1 from stated;
     insert into mentions
     select distinct 'enwiki:' || page, subject_id, nth * 141, nth * 141 + len(called(page)),
         called(page), 'subject' from stated
     union all select 'enwiki:' || page, object_id, nth * 141 + 60, nth * 141 + 70, object, 'link'
-    from stated order by 1;
+    from stated;
 """
 
 

@@ -7,6 +7,7 @@ from factmill.schemas.errors import FactmillError
 
 if TYPE_CHECKING:
     from factmill.kb.knowledge_base import KnowledgeBase, open
+    from factmill.kb.review.applying import review
     from factmill.kb.status import status
     from factmill.pipeline.jobs import build, rollback, update
     from factmill.pipeline.label.job import label
@@ -23,6 +24,7 @@ __all__ = [
     "evaluate",
     "label",
     "open",
+    "review",
     "rollback",
     "status",
     "train",
@@ -37,6 +39,7 @@ _HOMES = {
     "evaluate": "training.evaluation",
     "label": "pipeline.label.job",
     "open": "kb.knowledge_base",
+    "review": "kb.review.applying",
     "rollback": "pipeline.jobs",
     "status": "kb.status",
     "train": "training.train",

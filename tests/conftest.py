@@ -1,3 +1,4 @@
+import shutil
 from pathlib import Path
 
 import pytest
@@ -24,3 +25,19 @@ def sample_kb(tmp_path_factory):
     folder = tmp_path_factory.mktemp("sample") / "kb"
     write_kb(folder, sample_tables())
     return folder
+
+
+@pytest.fixture(scope="session")
+def _disputed_kb(tmp_path_factory):
+    from tests.kb.review.stored_kb import ADA, BYRON, commit_pages
+
+    folder = tmp_path_factory.mktemp("disputed") / "kb"
+    commit_pages(folder, ADA)
+    commit_pages(folder, ADA, BYRON)
+    return folder
+
+
+@pytest.fixture
+def disputed_kb(_disputed_kb, tmp_path):
+    """A KB of one's own, whose last update brought a second year of birth, which lost."""
+    return shutil.copytree(_disputed_kb, tmp_path / "kb", symlinks=True)

@@ -16,6 +16,8 @@ COMMANDS = {
     "status": "show a KB's size, settings and generations",
     "query": "ask a KB in SQL or SPARQL",
     "export": "write a KB as RDF or CSV",
+    "explore": "browse, query and review a KB in a local web page",
+    "review": "accept or reject facts, and measure a KB's precision",
     "extract": "print the facts in one text",
     "evaluate": "score a model, or any system's predictions, on labelled documents",
     "train": "train a model by a recipe",

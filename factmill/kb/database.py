@@ -64,8 +64,8 @@ def _catch_up(storage: Storage, generation: Generation, path: Path) -> None:
 def _attach(path: Path, generation: Generation, scratch: Path) -> duckdb.DuckDBPyConnection | None:
     """None unless the file is there, sound and of this generation."""
     # `duckdb.connect(path)` would give the file that this process first opened under that name.
-    config = {**engine.NO_DOWNLOADS, "temp_directory": str(scratch / "spill")}
-    connection = duckdb.connect(config=config)
+    spill = str(scratch / "spill")
+    connection = duckdb.connect(config={**engine.NO_DOWNLOADS, "temp_directory": spill})
     try:
         connection.execute(f"attach {literal(path)} as kb (type duckdb, read_only); use kb")
         keys = connection.execute("select key from kb.generation").fetchall()
@@ -87,9 +87,10 @@ def _refresh(storage: Storage, generation: Generation, path: Path, scratch: Path
     partial = scratch / DATABASE_FILE
     with closing(engine.connect(scratch)) as connection:
         connection.execute(f"attach {literal(partial)} as kb (storage_version 'v1.0.0'); use kb")
+        connection.begin()  # Each statement would otherwise wait for the disk.
         _load_tables(connection, storage, generation, scratch)
         _record(connection, generation)
-        connection.execute("checkpoint kb")
+        connection.execute("commit; checkpoint kb")
     # The log of a session that wrote to the old file would be replayed onto the new one.
     path.with_name(f"{path.name}.wal").unlink(missing_ok=True)
     partial.replace(path)

@@ -18,7 +18,7 @@ _BYTE_ORDER_MARK = "\ufeff"  # Without it, Excel reads UTF-8 as the local code p
 _FACTS_WITH_EVIDENCE = """
     select fact_id, subject, relation, object, confidence, support, sentence, title, url, revision,
         subject_id, s.qid as subject_qid, relation_id, object_id, o.qid as object_qid,
-        derived_by, reference_status
+        derived_by, reference_status, review
     from facts
     left join (select entity_id as subject_id, qid from entities) s using (subject_id)
     left join (select entity_id as object_id, qid from entities) o using (object_id)

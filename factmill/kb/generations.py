@@ -7,8 +7,10 @@ from factmill.kb.compaction import compact
 from factmill.kb.derive import DeriveSettings, derive_tables
 from factmill.kb.layers import Parts, Workspace, new_part_name, open_workspace
 from factmill.kb.manifest import GENERATIONS, Generation
+from factmill.kb.review.decisions import Decisions, decisions_key
 from factmill.kb.settings import Settings
 from factmill.kb.storage import Storage, move_into
+from factmill.schemas.reviews import Decision
 
 SIDE_LAYERS = ("ids", "reference", "aliases")
 """What the user's other files were imported to. Each is one part, or none."""
@@ -26,6 +28,7 @@ def write_generation(
 ) -> Generation:
     """Run the corpus-wide pass. `input_faults` are (location, reason) rows for `skipped`."""
     number = previous.number + 1 if previous else 1
+    decisions = Decisions(storage).read()
     with open_workspace(storage, threads) as workspace:
         layers = compact(workspace, parts, settings)
         workspace.open_documents(layers)
@@ -39,9 +42,8 @@ def write_generation(
         previous_facts = storage.fetch(
             previous.tables["facts"] if previous else [], workspace.scratch
         )
-        counts = derive_tables(
-            workspace.connection, _derive_settings(workspace, settings, layers), out, previous_facts
-        )
+        derive_settings = _derive_settings(workspace, settings, layers, decisions)
+        counts = derive_tables(workspace.connection, derive_settings, out, previous_facts)
         tables = {
             table.name: [
                 move_into(storage, path, new_part_name(f"{GENERATIONS}/{number}/{table.name}"))
@@ -57,10 +59,13 @@ def write_generation(
         layers=layers,
         counts=counts,
         unknown_templates=unknown_templates,
+        reviews=decisions_key(decisions),
     )
 
 
-def _derive_settings(workspace: Workspace, settings: Settings, parts: Parts) -> DeriveSettings:
+def _derive_settings(
+    workspace: Workspace, settings: Settings, parts: Parts, decisions: Sequence[Decision]
+) -> DeriveSettings:
     side_files = {
         layer: workspace.storage.fetch(parts[layer], workspace.scratch)[0]
         for layer in SIDE_LAYERS
@@ -72,6 +77,7 @@ def _derive_settings(workspace: Workspace, settings: Settings, parts: Parts) -> 
         given_entities=settings.model_config.given_entities,
         predicted_entities=settings.model_config.predicted_entities,
         min_confidence=settings.min_confidence,
+        decisions=decisions,
         **side_files,
     )
 

@@ -28,6 +28,8 @@ class Generation:
     """Rows in each table, and how many facts came, went or changed."""
     unknown_templates: dict[str, int]
     """The commonest templates that the reader had no rule for, with their uses."""
+    reviews: str | None = None
+    """A hash of the reviewers' decisions that the tables have taken in."""
 
     @property
     def files(self) -> set[str]:

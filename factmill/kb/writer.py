@@ -48,6 +48,13 @@ class Writer:
         if self.manifest.current:
             publish(self.storage, self.manifest.current)
 
+    def amend(self, generation: Generation) -> None:
+        """Put a generation in the current one's place. An unfinished update's parts stay."""
+        generations = [*self.manifest.generations[:-1], generation]
+        self._replace_manifest(dataclasses.replace(self.manifest, generations=generations))
+        publish(self.storage, generation)
+        self._collect(GENERATIONS)
+
     def roll_back(self) -> Generation:
         """Drop the current generation. What the models wrote for it stays for the next update."""
         kept = self.manifest.generations[:-1]

@@ -10,6 +10,7 @@ from factmill.kb import derive
 from factmill.kb.generations import SIDE_LAYERS
 from factmill.kb.layers import LAYERS
 from factmill.kb.manifest import Generation
+from factmill.kb.review.applying import take_in_decisions
 from factmill.kb.settings import Settings
 from factmill.kb.storage import Storage, move_into, open_storage
 from factmill.kb.store import current_generation
@@ -126,7 +127,9 @@ def update(
 def rollback(kb: Location) -> Generation:
     """Undo the last update, and return the generation that is current again."""
     with open_writer(open_storage(kb)) as writer:
-        return writer.roll_back()
+        writer.roll_back()
+        take_in_decisions(writer)
+        return current_generation(writer.storage)
 
 
 def _read_options(

@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import pyarrow as pa
 
@@ -14,9 +14,10 @@ from factmill.kb.settings import Settings
 from factmill.kb.storage import Storage
 from factmill.pipeline.batches import Batch
 from factmill.pipeline.isolation import deadline
-from factmill.schemas.documents import Annotation, Content, Mention, Span
+from factmill.schemas.documents import Content, Mention
 from factmill.schemas.errors import FactmillError
 from factmill.schemas.keys import content_key
+from factmill.schemas.layers import content_from_row, mentions_from_rows
 from factmill.workers.segmenter import Document, Segmenter
 
 if TYPE_CHECKING:
@@ -51,9 +52,9 @@ def load_batch(storage: Storage, language: str, batch: Batch) -> LoadedBatch:
     loaded = LoadedBatch()
     with loaded.step("storage", []):
         rows = read_part(storage, batch.name)[batch.rows.start : batch.rows.stop].to_pylist()
-        contents = list(map(_content, rows))
+        contents = list(map(content_from_row, rows))
         loaded.input_keys = [row["input_key"] for row in rows]
-        loaded.mentions = [row["mentions"] and _mentions(row["mentions"]) for row in rows]
+        loaded.mentions = [row["mentions"] and mentions_from_rows(row["mentions"]) for row in rows]
     with loaded.step("words", contents):
         loaded.documents = [Document(each, _segmenter(language)(each)) for each in contents]
     return loaded
@@ -111,27 +112,3 @@ class ModelWorker:
 
     def _write(self, layer: str, table: pa.Table) -> None:
         write_part(self._storage, new_part_name(layer_folder(layer, self._settings)), table)
-
-
-def _content(row: dict[str, Any]) -> Content:
-    annotation = None
-    if given := row["annotation"]:
-        annotation = Annotation(
-            words=_spans(given["words"]),
-            sentences=_spans(given["sentences"]),
-            mentions=_mentions(given["mentions"]),
-        )
-    return Content(
-        text=row["text"],
-        bold=_spans(row["bold"]),
-        headings=_spans(row["headings"]),
-        annotation=annotation,
-    )
-
-
-def _spans(rows: list[dict[str, int]]) -> list[Span]:
-    return [Span(**row) for row in rows]
-
-
-def _mentions(rows: list[dict[str, Any]]) -> list[Mention]:
-    return [Mention(**row) for row in rows]

@@ -9,6 +9,7 @@ from typing import Literal
 from factmill.kb.generations import write_generation
 from factmill.kb.layers import Parts, layer_folder, reusable_parts
 from factmill.kb.manifest import Generation
+from factmill.kb.review.applying import take_in_decisions
 from factmill.kb.settings import Settings
 from factmill.kb.storage import WORK
 from factmill.kb.writer import Writer
@@ -97,6 +98,7 @@ class Run:
         else:
             with self._progress.stage("publishing"):
                 self._writer.finish()
+                take_in_decisions(self._writer)  # Those that were made during the run.
         report = Report(
             location=self._storage.location,
             documents=planned.documents,

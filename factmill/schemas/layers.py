@@ -1,6 +1,10 @@
 """Arrow schemas of what a KB stores for each document. docs/storage.md explains the keys."""
 
+from typing import Any
+
 import pyarrow as pa
+
+from factmill.schemas.documents import Annotation, Content, Mention, Span
 
 _OFFSETS = [("start", pa.int32()), ("end", pa.int32())]
 _SPANS = pa.list_(pa.struct(_OFFSETS))
@@ -67,3 +71,27 @@ SCORES = pa.schema(
         ("candidates", _CANDIDATES),
     ]
 )
+
+
+def content_from_row(row: dict[str, Any]) -> Content:
+    annotation = None
+    if given := row["annotation"]:
+        annotation = Annotation(
+            words=_spans(given["words"]),
+            sentences=_spans(given["sentences"]),
+            mentions=mentions_from_rows(given["mentions"]),
+        )
+    return Content(
+        text=row["text"],
+        bold=_spans(row["bold"]),
+        headings=_spans(row["headings"]),
+        annotation=annotation,
+    )
+
+
+def _spans(rows: list[dict[str, int]]) -> list[Span]:
+    return [Span(**row) for row in rows]
+
+
+def mentions_from_rows(rows: list[dict[str, Any]]) -> list[Mention]:
+    return [Mention(**row) for row in rows]

@@ -4,6 +4,7 @@ import dataclasses
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+import orjson
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
@@ -40,6 +41,7 @@ def load_settings(
         "family_names": language.family_names.split(" "),
         "wiki": f"{settings.language}wiki",
         "min_confidence": settings.min_confidence,
+        "decisions": orjson.dumps(settings.decisions).decode(),
         "has_reference": settings.reference is not None,
     }
     for name, value in variables.items():

@@ -56,8 +56,12 @@ def _link(connection: DuckDBPyConnection, language: Language) -> None:
 
 
 def _resolve(connection: DuckDBPyConnection) -> None:
-    for step in ("proposals", "support", "misfits", "places", "consequences", "contenders"):
-        run_step(connection, f"resolve/{step}")
+    for step in (
+        *("review/decisions", "resolve/proposals", "review/proposals", "resolve/support"),
+        *("resolve/misfits", "review/verdicts"),
+        *("resolve/places", "resolve/consequences", "resolve/contenders"),
+    ):
+        run_step(connection, step)
     while run_step(connection, "resolve/clashes"):
         run_step(connection, "resolve/consequences")
     run_step(connection, "resolve/edges")

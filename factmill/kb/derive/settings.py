@@ -1,10 +1,12 @@
 """Everything besides the stored parts that the published tables depend on."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from factmill.schemas.model import Calibration
 from factmill.schemas.relations import RelationSet
+from factmill.schemas.reviews import Decision
 
 _UNCALIBRATED = Calibration()
 
@@ -22,3 +24,4 @@ class DeriveSettings:
     """A file that `import_ids` wrote. The next two are likewise their importers'."""
     reference: Path | None = None
     aliases: Path | None = None
+    decisions: Sequence[Decision] = ()

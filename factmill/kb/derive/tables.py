@@ -42,6 +42,7 @@ _FACT = (
     _text("derived_by", "'inverse' or 'symmetric' if it rests on that rule, else NULL"),
     _text("reference_status", "'confirmed', 'new' or 'contradicted'; NULL without --reference"),
     _text("reference_value", "The reference's QID or date that confirms or contradicts it"),
+    _text("review", "'accepted' or 'rejected' if a reviewer has decided on it, else NULL"),
 )
 
 TABLES = (
@@ -110,7 +111,7 @@ TABLES = (
             _text(
                 "reason",
                 "The constraint it broke: 'single_valued', 'exclusive', 'date_order', 'cycle', "
-                "'entity_type' or 'self_relation'",
+                "'entity_type' or 'self_relation'; or 'rejected', in review",
             ),
             _text("winner_fact_id", "The fact that it lost to, if there is one"),
         ),
@@ -133,6 +134,18 @@ TABLES = (
             _text("relation", "Its label"),
             Column("single_valued", "BOOLEAN", "Whether a subject has only one value"),
             Column("facts", "BIGINT", "How many accepted facts have it"),
+        ),
+    ),
+    Table(
+        "reviews",
+        "One decision of a reviewer, with a fact that it bears on",
+        (
+            _text("review_id", "When it was made, in UTC, and a random ending"),
+            _text("verdict", "'accepted' or 'rejected'"),
+            _text("fact_id", "The fact, in facts or conflicts; NULL if no text says it any more"),
+            _text("subject", "The subject's label when the decision was made"),
+            _text("relation", "The relation's label then"),
+            _text("object", "The object's label then"),
         ),
     ),
     Table(

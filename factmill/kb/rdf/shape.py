@@ -80,13 +80,14 @@ class Shape:
                 "fm:confidence": syntax.typed("confidence::decimal(7, 6)", "xsd:decimal"),
                 "fm:support": syntax.typed("support", "xsd:integer"),
                 "fm:derivedBy": syntax.string("derived_by"),
+                "fm:review": syntax.string("review"),
                 "fm:referenceStatus": syntax.string("reference_status"),
             },
         )
         return f"""
             select concat({claim}, {statement}) from (
                 select *, {terms.own_iri(syntax, "fact", "fact_id")} as iri from (
-                    select fact_id, relation_id, confidence, support, derived_by,
+                    select fact_id, relation_id, confidence, support, derived_by, review,
                         reference_status, s.iri as s, o.term as o, o.unit, direct, claim, statement
                     from facts
                     join things s on s.entity_id = subject_id

@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from collections.abc import Callable
 from pathlib import Path
 
 import duckdb
@@ -25,7 +26,7 @@ Answer = QuerySolutions | QueryBoolean | QueryTriples
 _SERVICE = re.compile("(servic)e", re.IGNORECASE)
 _SERVICE_CLAUSE = re.compile(r"(?<![\w?$:])service\s*(#.*\s*)?(silent\s*)?[<?$\w]\S*\s*{", re.I)
 _LONGEST_HINT = 100
-_FROM_XSD = {
+_FROM_XSD: dict[str, Callable[[str], object]] = {
     f"{PREFIXES['xsd']}integer": int,
     f"{PREFIXES['xsd']}decimal": float,
     f"{PREFIXES['xsd']}double": float,

@@ -6,13 +6,14 @@ select fact, subject as subject_entity, object as object_entity,
     subjects.entity_id as subject_id, subjects.label as subject,
     relation_id, relation_rules.label as relation,
     objects.entity_id as object_id, objects.label as object,
-    confidence, support, derived_by, reference_value, reason, winner,
+    confidence, support, derived_by, reference_value, review, reason, winner,
     if(getvariable('has_reference'), coalesce(reference_status, 'new'), null) as reference_status
 from standing
 join relation_rules using (relation)
 join things as subjects on subjects.entity = standing.subject
 join things as objects on objects.entity = standing.object
 left join comparisons using (fact)
+left join verdicts using (fact)
 left join losses using (fact);
 
 create or replace view published_facts as from outcomes where reason is null;
@@ -62,6 +63,10 @@ create or replace view published_relations as
 select relation_id, label as relation, single_valued, coalesce(facts, 0) as facts
 from relation_rules
 left join (select relation_id, count(*) as facts from published_facts group by all) using (relation_id);
+
+create or replace view published_reviews as
+select distinct review_id, decisions.verdict, fact_id, decisions.subject, decisions.relation, decisions.object
+from decisions left join reviewed using (review_id) left join outcomes using (fact);
 
 create or replace view published_skipped as from stored_skipped;
 

@@ -35,6 +35,7 @@ clashes as (
     select if(one_place < other_place, one, other) as winner, one + other - winner as loser,
         least(one_place, other_place) as place, reason
     from pairs
+    where loser not in (from accepted)
 )
 select loser, arg_min(reason, (place, reason)), arg_min(winner, place)
 from clashes

@@ -6,7 +6,7 @@ with lost as (select fact, subject, relation, object, reason, winner from losses
 alive as (
     select fact, subject, relation, object, derived_by
     from standing anti join losses using (fact)
-    where subject in (select object from lost)
+    where subject in (select object from lost) and fact not in (from accepted)
 ),
 carried as (
     select alive.fact, reason, winner, lost.fact as cause

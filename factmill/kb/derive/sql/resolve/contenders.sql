@@ -26,5 +26,5 @@ described as (
 )
 select * exclude (weight, confidence, derived_by),
     row_number() over (
-        order by is_vague, weight desc, confidence desc, derived_by nulls first, fact) as place
+        order by fact not in (from accepted), is_vague, weight desc, confidence desc, derived_by nulls first, fact) as place
 from described;

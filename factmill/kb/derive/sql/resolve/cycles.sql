@@ -11,5 +11,5 @@ with ways_back as (
 )
 select fact, 'cycle', arg_min(first_fact, (weakest, first_fact))
 from edges join ways_back on ways_back.relation = edges.relation and start = target and node = source
-where weakest < place
+where weakest < place and fact not in (from accepted)
 group by fact;

@@ -55,4 +55,5 @@ overall as (
 )
 select row_number() over (order by subject, relation, object) as fact, * exclude (least_confidence)
 from overall
-where confidence >= least_confidence;
+where confidence >= least_confidence or (subject, relation, object) in (
+    select (subject, relation, object) from decided where is_latest and verdict = 'accepted');

@@ -11,6 +11,7 @@ pairs as (
     select coarse.fact, fine.fact as finer, fine.confidence
     from dated as coarse join dated as fine using (subject, relation)
     where during(fine.period, coarse.period) and fine.period <> coarse.period
+        and fine.fact not in (select fact from decided_proposals where is_latest and verdict = 'rejected')
 )
 select fact, arg_max(finer, (confidence, -finer)) as finer
 from pairs
