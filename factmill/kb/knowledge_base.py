@@ -31,7 +31,11 @@ class KnowledgeBase:
     def __init__(self, storage: Storage) -> None:
         self.storage = storage
         self._scratch = Path(tempfile.mkdtemp(prefix="factmill-"))
-        self.connection, self.generation = database.connect(storage, self._scratch)
+        try:
+            self.connection, self.generation = database.connect(storage, self._scratch)
+        except BaseException:
+            shutil.rmtree(self._scratch, ignore_errors=True)
+            raise
         # A relation keeps its connection alive, and may spill, after this object has gone.
         self._remove_scratch = weakref.finalize(
             self.connection, shutil.rmtree, self._scratch, ignore_errors=True

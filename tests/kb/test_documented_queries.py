@@ -29,7 +29,7 @@ SQL_ANSWERS = [
 SPARQL_ANSWERS = [
     (1, ("Ada Lovelace", "United Kingdom")),
     (1, ("Lord Byron", "1788-01")),
-    (2, ("Lord Byron", 0.98, BORN_1816, "https://en.wikipedia.org/wiki/Lord_Byron?oldid=501")),
+    (2, ("Lord Byron", 0.98, BORN_1816, "Lord Byron", 501)),
 ]
 
 
