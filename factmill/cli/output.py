@@ -6,6 +6,7 @@ import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
+from types import SimpleNamespace
 
 from factmill.cli.table import CONTROLS, table_lines
 from factmill.kb.cells import defuse, to_json
@@ -28,12 +29,11 @@ def print_rows(columns: Sequence[str], rows: Rows, format: str) -> None:
 
 
 def _csv_lines(columns: Sequence[str], rows: Rows) -> Iterator[str]:
-    on_terminal = sys.stdout.isatty()
+    # Lines end in LF, for the shell's tools. A writer told so would leave a cell's CR unquoted.
+    as_line = csv.writer(SimpleNamespace(write=lambda line: line.removesuffix("\r\n"))).writerow
     for batch in _batches(chain([columns], rows)):
-        buffer = io.StringIO()
-        csv.writer(buffer).writerows([_csv_cell(value) for value in row] for row in batch)
-        lines = buffer.getvalue()
-        yield "".join(f"{_escape(line)}\n" for line in lines.splitlines()) if on_terminal else lines
+        lines = [as_line(map(_csv_cell, row)) for row in batch]
+        yield "\n".join(map(_escape, lines) if sys.stdout.isatty() else lines) + "\n"
 
 
 def _csv_cell(value: object) -> object:

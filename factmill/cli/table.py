@@ -52,7 +52,7 @@ def _cell(value: object) -> str:
     if value is None:
         return ""
     if isinstance(value, float):
-        return f"{value:.3g}" if 0 < abs(value) < 0.01 else f"{value:.3f}"
+        return f"{value:.3g}" if 0 < abs(value) < 0.01 else f"{value:.4f}"
     return printable(to_json(value) if isinstance(value, list | dict | bool) else str(value))
 
 

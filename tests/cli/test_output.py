@@ -31,10 +31,10 @@ def printed(columns, rows, format, stream=io.StringIO):
 def test_a_table_aligns_wide_characters_and_numbers():
     rows = [("東京", 0.91234, None), ("[bold]a\nb", 12.0, True)]
     assert printed(["name", "p", "ok"], rows, "table").splitlines() == [
-        "name             p  ok",
-        "----------  ------  ----",
-        "東京         0.912",
-        r"[bold]a\nb  12.000  true",
+        "name              p  ok",
+        "----------  -------  ----",
+        "東京         0.9123",
+        r"[bold]a\nb  12.0000  true",
     ]
 
 
@@ -62,10 +62,7 @@ def test_json_and_csv_give_the_text_back(text):
 
 def test_csv_holds_no_formula():
     row = ["=1+1", "@x", " +A1", "-0044-03-15", "-5", -5, "a=b", None]
-    assert printed(["=a"], [row], "csv").splitlines() == [
-        "'=a",
-        "'=1+1,'@x,' +A1,'-0044-03-15,-5,-5,a=b,",
-    ]
+    assert printed(["=a"], [row], "csv") == "'=a\n'=1+1,'@x,' +A1,'-0044-03-15,-5,-5,a=b,\n"
 
 
 def test_json_takes_what_duckdb_returns():
