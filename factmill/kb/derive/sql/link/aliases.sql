@@ -6,7 +6,7 @@ with named as (
     select name, entity, original from links join docs using (doc)
     where text <> lower(text) or text = upper(text)
     union
-    select name, entity, original from anchors join docs using (doc) where method = 'subject'
+    select name, entity, original from anchors join docs using (doc) where method = 'subject' and is_whole
 ),
 titles as (
     select title, entity from final_titles join known using (entity_id)
@@ -14,19 +14,20 @@ titles as (
     select label, entity from known
 ),
 uses as (
-    select name, entity, count(*) as uses, false as is_title from named group by all
+    select name, entity, count(*) as uses, false as is_title, 0 as imported from named group by all
     union all
-    select name_of(title), entity, 0, true from titles
+    select name_of(title), entity, 0, true, 0 from titles
     union all
-    select name_of(before_comma(title)), entity, 0, false from titles where qualifier_of(title) is not null
+    select name_of(before_comma(title)), entity, 0, false, 0 from titles where qualifier_of(title) is not null
     union all
-    select name_of(unqualified(title)), entity, 0, false from titles where ends_with(title, ')')
+    select name_of(unqualified(title)), entity, 0, false, 0 from titles where ends_with(title, ')')
     union all
-    select alias, entity, uses, alias = name_of(known.label)
+    select alias, entity, uses, alias = name_of(known.label), uses
     from imported_names join known using (entity_id)
     where alias is not null
 )
-select name, entity, sum(uses)::integer as uses, bool_or(is_title) as is_title
+select name, entity, sum(uses)::integer as uses, sum(imported)::integer as imported_uses,
+    bool_or(is_title) as is_title
 from uses
 group by name, entity;
 

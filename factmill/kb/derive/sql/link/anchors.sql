@@ -43,7 +43,7 @@ pieced as (
         and bool_or(ends_with(marked_text, text))
 ),
 fitting as (
-    select mention, cluster, doc, touching.name, kind, entity, method, marked_start
+    select mention, cluster, doc, touching.name, kind, entity, method, is_whole, marked_start
     from touching
     join (select entity, name, label from known) as known using (entity)
     left join pieced using (doc, marked_start, method)
@@ -60,7 +60,7 @@ fitting as (
             (2 * length(text) > length(marked_text) or (kind = 'person' and method = 'subject'))
             and not regexp_matches(replace(marked_text, text, ''), '(^| )\p{Ll}')
         -- King [[Henry VIII]], unlike the [[Marvel Comics|Marvel]] Universe.
-        when is_around then kind = 'person' and 2 * length(marked_text) > length(text)
+        when is_around then kind = 'person' and (2 * length(marked_text) > length(text) or method = 'subject')
     end
 )
 select * exclude (marked_start) from fitting
@@ -69,7 +69,7 @@ qualify row_number() over (partition by mention order by method, marked_start) =
 
 -- The title names the subject too, unless a link gives that name to something else.
 insert into anchors by name
-select mention, cluster, spans.doc, spans.name, kind, entity, 'subject' as method
+select mention, cluster, spans.doc, spans.name, kind, entity, 'subject' as method, true as is_whole
 from spans
 join subjects on spans.doc = subjects.doc
 anti join anchors using (mention)

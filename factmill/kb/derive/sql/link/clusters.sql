@@ -17,7 +17,8 @@ valued as (
     from value_spans
     group by cluster
 )
-select spans.cluster, doc, type, kind, coalesce(anchored.entity, valued.entity) as entity,
+select spans.cluster, doc, start_char, end_char, type, kind,
+    coalesce(anchored.entity, valued.entity) as entity,
     coalesce(senses.sense_name, spans.name) as name, coalesce(sense_spans.label, senses.label, spans.text) as text
 from fullest
 join spans using (mention)

@@ -50,10 +50,13 @@ from (
 )
 group by entity;
 
+create or replace table entity_types as
+select entity, type, count(*) as uses, bool_or(is_shown) as is_shown from linked group by all;
+
 create or replace table things as
 with types as (
     select entity, arg_min(type, (-uses, type)) as type, bool_or(is_shown) as is_mentioned
-    from (select entity, type, count(*) as uses, bool_or(is_shown) as is_shown from linked group by all)
+    from entity_types
     group by entity
 )
 select * replace (coalesce(is_mentioned, false) as is_mentioned)

@@ -2,23 +2,28 @@
 
 create or replace table options as
 with likeliest as (
-    select *, sum(uses) over same_name as name_uses, count(*) over same_name as senses
+    select *, count(*) over same_name as senses
     from aliases semi join open_names using (name)
     window same_name as (partition by name)
     qualify row_number() over (same_name order by uses desc, is_title desc, entity) <= 12
 ),
+spelt as (
+    select text, entity, count(distinct doc) as uses from links semi join open_names using (text) group by all
+),
 tagged as (select entity, sum(uses) as uses from entity_kinds group by entity)
-select item, doc, open_names.name, entity, likeliest.uses, name_uses, senses, is_title, is_distinctive,
-    open_names.name = known.name as is_own_name,
+select item, doc, start_char, end_char, open_names.name, kind, entity, likeliest.uses,
+    is_title, is_distinctive, coalesce(spelt.uses, 0) + imported_uses as spelt_uses,
+    text = unqualified(label) as is_spelt_alike,
     lower(qualifier_of(label)) as qualifier,
     (coalesce(entity_kinds.uses, 0) + 0.25) / (coalesce(tagged.uses, 0) + 0.5) as kind_share,
     -- The only bearer of a distinctive title needs no context, which is the costly part.
     senses = 1 and is_title and is_distinctive as is_plain
 from open_names
 join likeliest using (name)
-join (select entity, name, label from known) as known using (entity)
+join (select entity, label from known) as known using (entity)
 left join entity_kinds using (entity, kind)
 left join tagged using (entity)
+left join spelt using (text, entity)
 where open_names.kind not in ('date', 'number');
 
 create or replace table sightings as
@@ -53,15 +58,23 @@ shared as (
     from nearby join profiles using (entity, name)
     group by all
 ),
--- "Mercury (planet)" is likelier in a text that has the word "planet".
+-- "Mercury (planet)" is likelier in a text that has the word "planet", and more so next to it.
 qualified as (
     select item, entity,
-        list_avg([contains(text, word)::integer for word in string_split(qualifier, ' ')]) as qualifier_share
-    from (select doc, lower(text) as text from stored_texts join docs using (doc_id))
-    join (from options where qualifier is not null) using (doc)
+        list_avg([contains(lower_text, word)::integer for word in words]) as qualifier_in_text,
+        list_avg([contains(near, word)::integer for word in words]) as qualifier_near
+    from (
+        select item, entity, lower_text, string_split(qualifier, ' ') as words,
+            lower(text[greatest(start_char - 40, 1):end_char + 25]) as near
+        from (select doc, text, lower(text) as lower_text from stored_texts join docs using (doc_id))
+        join (from options where qualifier is not null) using (doc)
+    )
 )
-select options.*, coalesce(context, 0) as context, qualifier_share
-from options left join shared using (item, entity) left join qualified using (item, entity);
+select options.*, coalesce(context, 0) as context,
+    qualifier_in_text, qualifier_near
+from options
+left join shared using (item, entity)
+left join qualified using (item, entity);
 
 drop table options;
 drop table profiles;

@@ -2,7 +2,11 @@
 -- names around them.
 
 create or replace table open_names as
-with open as (select distinct doc, name, type, kind from clusters where entity is null),
+with open as (
+    select cluster as item, doc, start_char, end_char, text, name, type, kind
+    from clusters
+    where cluster in (select min(cluster) from clusters where entity is null group by doc, name, type)
+),
 people as (
     select name, split_part(name, ' ', 1) as given, split_part(name, ' ', -1) as family
     from (select distinct name from clusters where kind = 'person' and contains(name, ' '))
@@ -20,7 +24,7 @@ common_people as (
     where len(string_split(name, ' ')) = 2
 ),
 disambiguated as (select distinct name_of(unqualified(title)) as name from final_titles where is_ambiguous)
-select row_number() over (order by doc, name, type) as item, doc, name, type, kind,
+select *,
     case
         when kind in ('date', 'number') then false
         when name in (select sense_name from senses) then true
@@ -30,9 +34,13 @@ select row_number() over (order by doc, name, type) as item, doc, name, type, ki
     end as is_distinctive
 from open;
 
+-- That two texts both speak of a country says little.
 create or replace view named_spans as
-select doc, name, start_char from spans where kind not in ('date', 'number')
-union all
-select doc, name, start_char from links;
+from (
+    select doc, name, start_char from spans where kind not in ('date', 'number')
+    union all
+    select doc, name, start_char from links
+)
+where name not in (select name from senses union select sense_name from senses);
 
 create or replace table surroundings as from opening_names('named_spans');

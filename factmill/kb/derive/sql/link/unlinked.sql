@@ -23,7 +23,7 @@ select *, dense_rank() over (order by name, type) as namesakes
 from names left join years using (original, name, type);
 
 -- Two bearers of a name are tied if their texts have another name, or the identifying year, in
--- common. Countries and the corpus's commonest names tie nothing.
+-- common. The corpus's commonest names tie nothing.
 create or replace table ties as
 with doubtful as (
     from bearers
@@ -33,8 +33,7 @@ with doubtful as (
     )
 ),
 telling as (
-    select name from surroundings join docs using (doc) anti join senses using (name)
-    where name not in (select sense_name from senses)
+    select name from surroundings join docs using (doc)
     group by name
     having count(distinct original) <= 20 + (select count(*) from docs) / 100
 ),

@@ -11,13 +11,20 @@ join (select entity, qid from things) on qid = reference_statements.subject
 join relation_rules using (relation_id);
 
 create or replace table enclosures as
-with stated as (
+with places as materialized (
+    select node, label from things join kinds using (type) join nodes using (entity) where kind = 'place'
+),
+stated as (
     select parts.node as source, wholes.node as target, weight
     from standing
     semi join (from relation_rules where lies_in) using (relation)
     anti join losses using (fact)
     join nodes as parts on parts.entity = subject
     join nodes as wholes on wholes.entity = object
+    union all
+    -- The title "Camden, New Jersey" says so itself.
+    select parts.node, wholes.node, 1
+    from places as parts join places as wholes on wholes.label = qualifier_of(parts.label)
     union all
     select subject, object, 1
     from reference_statements semi join (from relation_rules where lies_in) using (relation_id)
