@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from typing import Any
 
 import factmill
-from factmill.cli.job_options import keywords
 from factmill.pipeline.progress import Progress
 
 _FIGURES = {
@@ -49,7 +48,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    options = keywords(arguments)
+    options = {name: value for name, value in vars(arguments).items() if name != "run"}
     as_json, by_relation = options.pop("json"), options.pop("by_relation")
     report = factmill.evaluate(**options, meter=_meter)
     if as_json:

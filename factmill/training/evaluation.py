@@ -115,7 +115,8 @@ def summarise(
     calibration: Calibration | None,
 ) -> dict[str, Any]:
     """The first rule gives the main figures. The calibration is checked under the last."""
-    main, last = [*judged.values()][0], [*judged.values()][-1]
+    main, *others = judged.values()
+    last = others[-1] if others else main
     accepted = main.above(threshold)
     report: dict[str, Any] = {
         "documents": len(documents),

@@ -20,11 +20,15 @@ FilePath = str | PathLike[str]
 
 
 def load_documents(path: FilePath) -> list[LabelledDocument]:
-    with _reading(path) as file:
-        documents = list(docred.read_documents(file))
-        if not documents:
-            raise FactmillError("it holds no documents")
+    documents = list(stream_documents(path))
+    if not documents:
+        raise FactmillError(f"{path} holds no documents")
     return documents
+
+
+def stream_documents(path: FilePath) -> Iterator[LabelledDocument]:
+    with _reading(path) as file:
+        yield from docred.read_documents(file)
 
 
 def load_predictions(

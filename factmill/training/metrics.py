@@ -1,4 +1,4 @@
-"""The metrics of document-level relation extraction, in percent. docs/evaluation.md defines them."""
+"""Relation extraction's metrics, in percent. docs/evaluation.md defines them."""
 
 import bisect
 import itertools

@@ -1,0 +1,153 @@
+"""A training run: its recipe, its data and its folder."""
+
+import dataclasses
+import hashlib
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from factmill.schemas.errors import FactmillError
+from factmill.schemas.model import DEFAULT_MODEL, Architecture, ModelConfig
+from factmill.schemas.relations import Relation, RelationSet
+from factmill.training.datasets import DataSet, LabelledSet, open_data
+from factmill.training.files import written_whole
+from factmill.training.recipe import DEV, Recipe, Stage
+from factmill.workers.model_folder import ModelFolder
+
+WORK_FOLDER = "training"
+PLAN_FILE = "plan.json"
+
+
+@dataclass(frozen=True)
+class Run:
+    recipe: Recipe
+    paths: Mapping[str, Path]
+    out: Path
+
+    def __post_init__(self) -> None:
+        inputs = self.recipe.inputs
+        if strays := self.paths.keys() - inputs.keys():
+            raise FactmillError(f"the recipe takes {', '.join(inputs)}, not '{min(strays)}'")
+        used = {DEV, *(name for stage in self.recipe.stages.values() for name in stage.data)}
+        if missing := [name for name in inputs if name in used and name not in self.paths]:
+            wanted = "; ".join(f"{name}=PATH ({inputs[name]})" for name in missing)
+            raise FactmillError(f"the recipe needs more data: {wanted}")
+        if absent := [path for path in self.paths.values() if not path.exists()]:
+            raise FactmillError(f"{absent[0]}: no such file")
+
+    @property
+    def work(self) -> Path:
+        return self.out / WORK_FOLDER
+
+    @cached_property
+    def dev(self) -> LabelledSet:
+        dev = LabelledSet(self.paths[DEV])
+        if not dev.relations:
+            raise FactmillError(f"{self.paths[DEV]} has no labels to calibrate on")
+        return dev
+
+    @cached_property
+    def data(self) -> dict[str, DataSet]:
+        """The inputs that are trained on. Those that are only labelled are streamed."""
+        data: dict[str, DataSet] = {}
+        for name, stage in self.recipe.stages.items():
+            if stage.task != "label":
+                data |= {
+                    each: open_data(self.paths[each])
+                    for each in stage.data
+                    if each in self.paths and each not in data
+                }
+                _check_targets(name, stage, {each: data.get(each) for each in stage.data})
+        return data
+
+    @cached_property
+    def start(self) -> ModelFolder | None:
+        model = self.recipe.model.start_from
+        return ModelFolder.find(model) if model else None
+
+    @cached_property
+    def relation_set(self) -> RelationSet:
+        """The recipe's set, or else the data's relations, under their usual names if known."""
+        used = set[str]().union(*(each.relations for each in (self.dev, *self.data.values())))
+        if name := self.recipe.model.relation_set:
+            given = RelationSet.load(name)
+            if strays := used - given.labels.keys():
+                raise FactmillError(f"the data has the relation {min(strays)}, but {name} has not")
+            return given
+        model = self.start or ModelFolder.find(DEFAULT_MODEL)
+        known = RelationSet.load(model.config.relation_set, model.path)
+        return RelationSet(
+            relations=tuple(Relation(id=id, label=known.label(id)) for id in sorted(used)),
+            entity_types={t: kind for t, kind in known.entity_types.items() if t in self._types},
+        )
+
+    @cached_property
+    def config(self) -> ModelConfig:
+        """The model's config before calibration. An encoder's folder has its absolute path."""
+        settings = self.recipe.model
+        if self.start:
+            fields, folder = dataclasses.asdict(self.start.config.architecture), self.start.path
+        else:
+            shared = {each.name for each in dataclasses.fields(Architecture)} & vars(
+                settings
+            ).keys()
+            fields, folder = {name: getattr(settings, name) for name in shared}, Path()
+        if (folder / fields["encoder"]).is_dir():
+            fields["encoder"] = str((folder / fields["encoder"]).resolve())
+        fields["relations"] = tuple(self.relation_set.labels)
+        fields["entity_types"] = tuple({**self.relation_set.entity_types, **self._types})
+        return ModelConfig(architecture=Architecture(**fields), language=settings.language)
+
+    @cached_property
+    def plan(self) -> dict[str, Any]:
+        """All that decides the result. A run is resumed only if this is unchanged."""
+        data = {name: _digest(path) for name, path in self.paths.items()}
+        start = self.start and _digest(self.start.path, "*.safetensors")
+        fields = {"recipe": dataclasses.asdict(self.recipe), "data": data, "start": start}
+        plan: dict[str, Any] = json.loads(json.dumps(fields))
+        return plan | {"relations": list(self.relation_set.labels)}
+
+    def claim_folder(self) -> None:
+        """Begin in an empty folder, or go on in this run's own."""
+        path, plan = self.work / PLAN_FILE, self.plan
+        if path.exists():
+            stored = json.loads(path.read_bytes())
+            if changed := [part for part in plan if stored.get(part) != plan[part]]:
+                raise FactmillError(
+                    f"{self.out} holds a run with other settings ({', '.join(changed)} in {path}): "
+                    "give another folder"
+                )
+        elif self.out.exists() and any(each != self.work for each in self.out.iterdir()):
+            raise FactmillError(f"{self.out} is not empty: give a new folder")
+        else:
+            with written_whole(path) as partial:
+                partial.write_text(json.dumps(plan, indent=1), encoding="utf-8")
+
+    @cached_property
+    def _types(self) -> dict[str, None]:
+        sets: Iterable[DataSet] = (self.dev, *self.data.values())
+        return dict.fromkeys(sorted(set[str]().union(*(each.entity_types for each in sets))))
+
+
+def _check_targets(name: str, stage: Stage, data: Mapping[str, DataSet | None]) -> None:
+    if stage.task != "relations":
+        return
+    files = {key: each for key, each in data.items() if isinstance(each, LabelledSet)}
+    for key, each in files.items():
+        if unlabelled := [doc.title for doc in each.documents if doc.labels is None]:
+            raise FactmillError(f"stage {name}: {unlabelled[0]!r} in {key} has no labels")
+    if len(files) == len(data) and (stage.silver_evidence_weight or stage.distillation_weight):
+        raise FactmillError(
+            f"stage {name} learns from a teacher: give it a folder of silver labels"
+        )
+
+
+def _digest(path: Path, pattern: str = "*.parquet") -> str:
+    digest = hashlib.sha256()
+    for each in sorted(path.glob(pattern)) if path.is_dir() else [path]:
+        with each.open("rb") as file:
+            hashlib.file_digest(file, lambda: digest)
+    return digest.hexdigest()

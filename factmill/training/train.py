@@ -1,0 +1,62 @@
+"""From a recipe and its data to a model folder."""
+
+import dataclasses
+import json
+import os
+from collections.abc import Callable, Mapping
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import torch
+from filelock import FileLock, Timeout
+
+from factmill.schemas.errors import FactmillError
+from factmill.schemas.model import CONFIG_FILE
+from factmill.training.files import FilePath
+from factmill.training.finishing import REPORT_FILE, finish
+from factmill.training.recipe import Recipe
+from factmill.training.run import Run
+from factmill.training.stages import OnPoint, Stages
+from factmill.training.weights import Weights
+from factmill.workers.precision import choose_device
+
+Job = Callable[[torch.device, OnPoint], object]
+Launcher = Callable[[Job, torch.device, OnPoint], None]
+"""Runs a job in each of several processes that form a torch process group."""
+
+
+def train(
+    recipe: FilePath,
+    out: FilePath,
+    data: Mapping[str, FilePath],
+    *,
+    settings: Mapping[str, object] | None = None,
+    device: str = "auto",
+    launcher: Launcher | None = None,
+    on_point: OnPoint = lambda stage, point: None,
+) -> dict[str, Any]:
+    """Run a recipe, or the rest of it, and return the model's figures on dev.
+
+    docs/training.md explains the arguments.
+    """
+    paths = {name: Path(path).resolve() for name, path in data.items()}
+    run = Run(Recipe.load(os.fspath(recipe), settings), paths, Path(out).resolve())
+    chosen_device = choose_device(device)
+    run.claim_folder()
+    try:
+        with FileLock(run.work / "lock", timeout=0):
+            if not (run.out / CONFIG_FILE).exists():
+                if launcher:  # A copy, so that each process reads the data for itself.
+                    launcher(
+                        partial(_run_stages, dataclasses.replace(run)), chosen_device, on_point
+                    )
+                finish(run, _run_stages(run, chosen_device, on_point), device)
+    except Timeout:
+        raise FactmillError(f"another process is training into {out}") from None
+    report: dict[str, Any] = json.loads((run.work / REPORT_FILE).read_bytes())
+    return report
+
+
+def _run_stages(run: Run, device: torch.device, on_point: OnPoint) -> dict[str, Weights]:
+    return Stages(run, device, on_point).run_all()

@@ -1,0 +1,195 @@
+import csv
+import json
+import shutil
+
+import pytest
+import torch
+from filelock import FileLock
+from safetensors.torch import load_file
+
+import factmill
+from factmill import FactmillError
+from factmill.cli.main import main
+from factmill.schemas.model import ModelConfig
+from factmill.training import loop
+from factmill.training.recipe import Recipe, shipped_recipes
+from tests.training import tiny
+
+
+def curve(model, stage):
+    with (model / "training" / stage / "curve.csv").open() as file:
+        return [{key: float(row[key]) for key in row} for row in csv.DictReader(file)]
+
+
+def assert_same_weights(first, second, file):
+    torch.testing.assert_close(load_file(first / file), load_file(second / file), rtol=0, atol=0)
+
+
+def test_a_trained_model_reads_plain_text_wherever_it_is_moved(trained, data, tmp_path):
+    moved = shutil.copytree(trained, tmp_path / "moved", ignore=shutil.ignore_patterns("training"))
+    assert ModelConfig.read(moved).architecture.encoder == "encoder"
+    report = factmill.evaluate(data["dev"], model=moved, end_to_end=True)
+    assert report["f1"] == report["cluster_f1"] == 100
+    assert report["pos_evi_f1"] > 90
+    text = "Eve was born in Lima. It rained. Eve joined Zeta."
+    facts = factmill.Extractor.load(moved)(text, min_confidence=0.5).facts
+    found = {(fact.subject, fact.relation, fact.object) for fact in facts}
+    assert found == {("Eve", "born", "Lima"), ("Eve", "employer", "Zeta")}
+
+
+def test_the_card_and_the_curves_tell_of_the_run(trained):
+    card = (trained / "README.md").read_text()
+    assert "| F1, given entities | 100.0 |" in card
+    assert "LoRA, rank 4" in card
+    assert str(trained.parent) not in card
+    first, *_, last = curve(trained, "relations")
+    assert last["step"] == last["steps"]
+    assert last["relation_loss"] < first["relation_loss"] / 5
+
+
+def test_the_evidence_loss_improves_the_evidence(recipe, data, trained, tmp_path):
+    settings = {"stages.tagger": False, "stages.relations.evidence_weight": 0}
+    without = factmill.train(recipe, tmp_path / "model", data, settings=settings)
+    with_loss = factmill.train(recipe, trained, data)
+    assert with_loss["given_entities"]["pos_evi_f1"] > without["given_entities"]["pos_evi_f1"] + 10
+
+
+def test_an_interrupted_run_ends_with_the_same_weights(
+    recipe, data, trained, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(loop, "CHECKPOINT_SECONDS", 0)
+    seen = []
+
+    def interrupt(stage, point):
+        seen.append((stage, point["step"]))
+        if point["step"] == 40:
+            raise KeyboardInterrupt
+
+    for _ in ("relations", "tagger"):
+        with pytest.raises(KeyboardInterrupt):
+            factmill.train(recipe, tmp_path, data, on_point=interrupt)
+        assert not (tmp_path / "config.json").exists()
+    factmill.train(recipe, tmp_path, data, on_point=interrupt)
+    assert len(seen) == len(set(seen))
+    for file in ("relations.safetensors", "tagger.safetensors"):
+        assert_same_weights(tmp_path, trained, file)
+    assert len(curve(tmp_path, "tagger")) == len(curve(trained, "tagger"))
+
+
+@pytest.mark.parametrize("name", ["dreeam", "kd-docre"])
+def test_teacher_and_student_recipes(name, encoder, data, tmp_path):
+    distant = tiny.make_documents(40, seed=3)
+    for document in distant[:20]:
+        del document["labels"]
+    inputs = data | {"distant": tiny.write_json(tmp_path / "distant.json", distant)}
+    settings = {
+        "model": {"encoder": str(encoder), "relation_set": False, "pooled_layers": 1},
+        "model.typed_mentions": True,
+        "model.head_width": 16,
+        "model.group_size": 4,
+        "stages.teacher": {"epochs": 2, "encoder_rate": 3e-3, "head_rate": 3e-2},
+        "stages.student": {"epochs": 6, "encoder_rate": 3e-3, "head_rate": 3e-2},
+        "stages.fine-tuning.epochs": 0.1,
+        "stages.tagger": False,
+    }
+    report = factmill.train(name, tmp_path / "model", inputs, settings=settings)
+    assert report["given_entities"]["f1"] == 100
+    first, *_, last = curve(tmp_path / "model", "student")
+    taught = "silver_evidence_loss" if name == "dreeam" else "distillation_loss"
+    assert 0 < last[taught] < first[taught] / 2
+    assert "encoder.word_embeddings" in load_file(tmp_path / "model/relations.safetensors")
+
+
+def test_own_relations_and_types_start_from_a_models_weights(trained, data, tmp_path):
+    own = {}
+    for name, path in data.items():
+        own[name] = tmp_path / f"{name}.json"
+        own[name].write_text(path.read_text().replace('"employer"', '"at"').replace("ORG", "FIRM"))
+    names = tiny.write_json(tmp_path / "names.json", {"at": "works at", "born": "born in"})
+    settings = {"model.start_from": str(trained), "model.relation_set": str(names)}
+
+    still = {"epochs": 0.01, "encoder_rate": 0, "head_rate": 0}
+    frozen = settings | {"stages.relations": still, "stages.tagger": still}
+    kept = factmill.train("custom", tmp_path / "kept", own, settings=frozen)
+    assert kept["given_entities"]["by_relation"]["born"]["recall"] == 100
+
+    quick = {"epochs": 3, "head_rate": 3e-2, "encoder_rate": 1e-3}
+    settings |= {"stages.relations": quick, "stages.tagger": quick}
+    report = factmill.train("custom", tmp_path / "own", own, settings=settings)
+    assert report["end_to_end"]["f1"] == 100
+    assert ModelConfig.read(tmp_path / "own").architecture.entity_types == ("FIRM", "LOC", "PER")
+    text = "Bob joined Acme. It rained. Bob was born in Rome. It rained."
+    facts = factmill.Extractor.load(tmp_path / "own")(text, min_confidence=0.5).facts
+    assert {fact.relation for fact in facts} == {"works at", "born in"}
+
+
+def test_incomplete_labels_do_not_teach_that_a_relation_is_absent(recipe, data, tmp_path):
+    sparse = [each | {"labels": []} for each in tiny.make_documents(300, seed=4)]
+    inputs = data | {"sparse": tiny.write_json(tmp_path / "sparse.json", sparse)}
+    settings = {
+        "inputs.sparse": "documents whose labels are missing",
+        "stages.tagger": False,
+        "stages.relations": {"data": {"sparse": 1}, "incomplete": ["sparse"], "epochs": 2},
+    }
+    factmill.train(recipe, tmp_path / "model", inputs, settings=settings)
+    assert factmill.evaluate(data["dev"], model=tmp_path / "model", threshold=1)["f1"] == 100
+
+
+def test_dev_texts_are_never_trained_on(recipe, data, tmp_path):
+    with pytest.raises(FactmillError, match="not in dev"):
+        factmill.train(recipe, tmp_path / "model", data | {"train": data["dev"]})
+
+
+def test_a_folder_with_something_else_is_refused(recipe, data, trained, tmp_path):
+    with pytest.raises(FactmillError, match="other settings"):
+        factmill.train(recipe, trained, data, settings={"seed": 1})
+    with pytest.raises(FactmillError, match="other settings"):
+        factmill.train(recipe, trained, data | {"train": data["dev"]})
+    with FileLock(trained / "training/lock"), pytest.raises(FactmillError, match="another process"):
+        factmill.train(recipe, trained, data)
+    (tmp_path / "notes.txt").write_text("mine")
+    with pytest.raises(FactmillError, match="not empty"):
+        factmill.train(recipe, tmp_path, data)
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"stages.tagger.epoch": 2}, "no setting stages.tagger.epoch"),
+        ({"stages.tagger.epochs": "two"}, "stages.tagger.epochs must be a number"),
+        ({"stages.tagger.epochs": 0}, "more than 0"),
+        ({"stages.relations.loss": "hinge"}, "must be binary or adaptive"),
+        ({"stages.relations.data.dev": 1}, "cannot train on 'dev'"),
+        ({"stages.relations": False}, "needs a stage for relations"),
+        ({"stages.relations.distillation_weight": 1}, "a folder of silver labels"),
+        ({"model.start_from": "small"}, "either encoder or start_from"),
+        ({"model.relation_set": "docred"}, "has the relation born"),
+        ({"inputs.more": "extra", "stages.tagger.data.more": 1}, r"more=PATH \(extra\)"),
+    ],
+)
+def test_a_faulty_recipe_is_refused_before_anything_is_written(
+    settings, message, recipe, data, tmp_path
+):
+    with pytest.raises(FactmillError, match=message):
+        factmill.train(recipe, tmp_path / "model", data, settings=settings)
+    assert not (tmp_path / "model").exists()
+
+
+def test_shipped_recipes():
+    recipes = {name: Recipe.load(name) for name in shipped_recipes()}
+    large = recipes["dreeam-large"].stages
+    assert [*large] == ["teacher", "silver", "student", "fine-tuning", "tagger"]
+    assert [large[name].epochs for name in ("teacher", "student", "fine-tuning")] == [30, 5, 10]
+    assert (large["teacher"].evidence_weight, large["student"].evidence_weight) == (0.05, 0)
+    assert recipes["atlop"].stages["teacher"].evidence_weight == 0
+    assert recipes["small"].stages["relations"].incomplete == ("docred",)
+
+
+def test_the_command(recipe, data, tmp_path, capsys):
+    inputs = [f"{name}={path}" for name, path in data.items()]
+    settings = ["stages.tagger=false", "defaults.epochs=0.1", "description=Mine"]
+    arguments = ["train", str(recipe), "--out", str(tmp_path), "--data", *inputs]
+    assert main([*arguments, "--set", *settings]) == 0
+    assert "with given entities" in capsys.readouterr().out
+    plan = json.loads((tmp_path / "training/plan.json").read_text())["recipe"]
+    assert (plan["description"], [*plan["stages"]]) == ("Mine", ["relations"])
