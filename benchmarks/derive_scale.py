@@ -99,13 +99,14 @@ def write_corpus(candidates: int, folder: Path) -> None:
             connection.execute(f"copy ({query}) to {path} (row_group_size 4096)")
 
 
-def measure(folder: Path, verbose: bool) -> str:
+def measure(folder: Path, plain: bool, verbose: bool) -> str:
     logging.basicConfig(level=logging.DEBUG if verbose else logging.INFO, format="%(message)s")
     start = time.perf_counter()
     with connect(folder) as connection:
         for name in _VIEWS:
             source = read_parquet([folder / f"{name}.parquet"])
-            connection.execute(f"create view stored_{name} as from {source}")
+            columns = "* replace (null::varchar as wiki)" if plain and name == "pages" else "*"
+            connection.execute(f"create view stored_{name} as select {columns} from {source}")
         settings = DeriveSettings(relation_set=RelationSet.load("docred"))
         counts = derive_tables(connection, settings, folder / "out", [])
     usage = resource.getrusage(resource.RUSAGE_SELF)
@@ -119,6 +120,7 @@ def measure(folder: Path, verbose: bool) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("candidates", type=int, nargs="+")
+    parser.add_argument("--plain", action="store_true", help="as plain text, without links")
     parser.add_argument("--verbose", action="store_true", help="time each step")
     arguments = parser.parse_args()
     for candidates in arguments.candidates:
@@ -126,7 +128,7 @@ def main() -> None:
         pool = ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1)
         with tempfile.TemporaryDirectory() as folder, pool:
             pool.submit(write_corpus, candidates, Path(folder)).result()
-            result = pool.submit(measure, Path(folder), arguments.verbose).result()
+            result = pool.submit(measure, Path(folder), arguments.plain, arguments.verbose).result()
         print(f"{candidates:,} candidates: {result}")
 
 

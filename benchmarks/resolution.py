@@ -9,6 +9,8 @@ import argparse
 import dataclasses
 import gzip
 from collections import defaultdict
+from collections.abc import Iterable
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -16,8 +18,8 @@ from duckdb import DuckDBPyConnection
 
 from benchmarks.rederive import rederive, settings_of
 from factmill.kb.derive.language import load_language
-from factmill.kb.derive.values import ValueReader
-from factmill.schemas.docred import LabelledDocument, read_documents
+from factmill.kb.derive.values import Value, ValueReader
+from factmill.schemas.docred import Label, LabelledDocument, read_documents
 from factmill.schemas.documents import Candidate
 from factmill.schemas.model import Calibration
 from factmill.training.calibration import Curve, fit_calibration, reliability
@@ -31,14 +33,22 @@ select title, mentions, candidates, has_annotation
 from stored_pages join stored_texts using (doc_id) join stored_mentions using (doc_id)
 join stored_scores using (doc_id) order by title
 """
+# With {parts} as `entity`, a fact is judged once for each pair of the model's entities in it.
 _FACTS = """
-with names as (select doc_id, entity_id, list(text) as names from out.mentions group by all)
+with spans as (select doc_id, unnest(mentions, recursive := true) from stored_mentions),
+names as (
+    select spans.doc_id, entity_id, {parts} as part, list(spans.text) as names
+    from out.mentions join spans
+        on spans.doc_id = mentions.doc_id and start = start_char and "end" = end_char
+    group by all
+)
 select fact_id, title, coalesce(s.names, [subject]), relation_id, coalesce(o.names, [object]),
     facts.confidence
 from out.facts join (select distinct fact_id, doc_id from out.evidence) as cited using (fact_id)
 join out.documents using (doc_id)
 left join names as s on s.doc_id = cited.doc_id and s.entity_id = subject_id
 left join names as o on o.doc_id = cited.doc_id and o.entity_id = object_id
+order by all
 """
 
 
@@ -53,36 +63,55 @@ class Claim(NamedTuple):
     confidence: float
 
 
-def matched(claim: Claim, gold: Gold) -> tuple[set, set]:
-    """The true triples that a claim names, and those whose coarser date it implies."""
-    document = gold[claim.title]
-    subjects, objects = (_named(document, names) for names in (claim.subject, claim.object))
-    near = [t for t in true_triples(document) if t[0] in subjects and t[1] == claim.relation]
-    implied = {t for t in near if _implies(claim.object, document.names[t[2]])}
-    return {t for t in near if t[2] in objects}, implied
+def claims_in(kb: DuckDBPyConnection, *, unmerged: bool = False) -> list[Claim]:
+    query = _FACTS.format(parts="entity" if unmerged else "0")
+    return [Claim(*row) for row in kb.sql(query).fetchall()]
 
 
-def _named(document: LabelledDocument, names: list[str]) -> set[int]:
-    def folded(names):
-        return {"".join(name.casefold().split()) for name in names}
+def judge(claims: list[Claim], gold: Gold) -> tuple[list[bool], int]:
+    """Which claims are right by name, and how many true triples they find or imply."""
+    by_title = defaultdict(list)
+    for number, claim in enumerate(claims):
+        by_title[claim.title].append(number)
+    right, found = [False] * len(claims), 0
+    for title, numbers in by_title.items():
+        ours = [claims[number] for number in numbers]
+        names = [names for claim in ours for names in (claim.subject, claim.object)]
+        candidates = [
+            Candidate(2 * n, claim.relation, 2 * n + 1, claim.confidence, ())
+            for n, claim in enumerate(ours)
+        ]
+        matches = match_by_name(gold[title], names, candidates)
+        triples = set()
+        for number, match in zip(numbers, matches, strict=True):
+            right[number] = match is not None
+            triples |= _implied(match, gold[title]) if match else set()
+        found += len(triples)
+    return right, found
 
-    return {n for n, others in enumerate(document.names) if folded(names) & folded(others)}
+
+def _implied(label: Label, document: LabelledDocument) -> set[tuple[int, str, int]]:
+    """A true triple, and those that give its date less finely."""
+
+    def periods(entity: int) -> list[Value]:
+        return [date for name in document.names[entity] if (date := _DATES.read(name, "date"))]
+
+    return {label[:3]} | {
+        triple
+        for triple in true_triples(document)
+        if triple[:2] == label[:2]
+        for fine, coarse in product(periods(label.object), periods(triple[2]))
+        if coarse.earliest <= fine.earliest and fine.latest <= coarse.latest
+    }
 
 
-def _implies(names: list[str], others: list[str]) -> bool:
-    ours, theirs = ([d for n in each if (d := _DATES.read(n, "date"))] for each in (names, others))
-    return any(t.earliest <= o.earliest and o.latest <= t.latest for o in ours for t in theirs)
+def true_count(documents: Iterable[LabelledDocument]) -> int:
+    return sum(len(true_triples(document)) for document in documents)
 
 
 def print_f1(name: str, claims: list[Claim], gold: Gold) -> None:
-    matches = [matched(claim, gold) for claim in claims]
-    precision = np.mean([bool(named) for named, _ in matches])
-    found = {
-        (c.title, t)
-        for c, (named, implied) in zip(claims, matches, strict=True)
-        for t in named | implied
-    }
-    recall = len(found) / sum(len(true_triples(document)) for document in gold.values())
+    right, found = judge(claims, gold)
+    precision, recall = np.mean(right), found / true_count(gold.values())
     f1 = 2 * precision * recall / (precision + recall)
     print(f"{name:28} precision {precision:.2%}, recall {recall:.2%}, F1 {f1:.2%}")
 
@@ -104,9 +133,7 @@ def fit(output: list, gold: Gold) -> Calibration:
         by_number = [names[n] for n in range(max(names, default=0) + 1)]
         margins += [candidate.margin for candidate in candidates]
         correct += [m is not None for m in match_by_name(gold[title], by_number, candidates)]
-    return fit_calibration(
-        margins, correct, sum(len(true_triples(gold[each[0]])) for each in output)
-    )
+    return fit_calibration(margins, correct, true_count(gold[each[0]] for each in output))
 
 
 def print_calibration(kb: str, output: list, gold: Gold) -> None:
@@ -117,24 +144,21 @@ def print_calibration(kb: str, output: list, gold: Gold) -> None:
         judged = {each[0] for each in output[1 - half :: 2]}
         for claims, least in [(accepted, None), (lowered, 0.05)]:
             with rederive(kb, predicted_entities=calibration, min_confidence=least) as derived:
-                rows = map(Claim._make, derived.sql(_FACTS).fetchall())
+                rows = claims_in(derived)
                 claims += [
                     row._replace(fact=(half, row.fact)) for row in rows if row.title in judged
                 ]
     facts = defaultdict(bool)
-    for claim in accepted:
-        facts[claim.fact, claim.confidence] |= bool(matched(claim, gold)[0])
+    for claim, is_right in zip(accepted, judge(accepted, gold)[0], strict=True):
+        facts[claim.fact, claim.confidence] |= is_right
     claimed, observed, counts = reliability([key[1] for key in facts], list(facts.values()))
     for row in zip(claimed, observed, counts, strict=True):
         print("  confidence {:.3f}: {:.3f} right of {:.0f}".format(*row))
     print(f"expected calibration error {np.average(abs(claimed - observed), weights=counts):.3f}")
-    true_count = sum(len(true_triples(document)) for document in gold.values())
-    right = [bool(matched(claim, gold)[0]) for claim in lowered]
-    curve = Curve.of([claim.confidence for claim in lowered], right, true_count)
+    confidences = [claim.confidence for claim in lowered]
+    curve = Curve.of(confidences, judge(lowered, gold)[0], true_count(gold.values()))
     last = np.flatnonzero(curve.precision >= 0.9)[-1]
-    print(
-        f"recall at 90% precision {curve.recall[last]:.1%}, from confidence {curve.thresholds[last]}"
-    )
+    print(f"recall at 90% precision {curve.recall[last]:.1%}, from {curve.thresholds[last]}")
     print(f"fitted on all documents: {fit(output, gold)}")
 
 
@@ -149,18 +173,20 @@ def main() -> None:
     settings = settings_of(arguments.kb)
     with rederive(arguments.kb) as kb:
         output = model_output(kb)
-        resolved = list(map(Claim._make, kb.sql(_FACTS).fetchall()))
+        resolved = [claims_in(kb, unmerged=unmerged) for unmerged in (False, True)]
     thresholds = [settings.predicted_entities.threshold, settings.given_entities.threshold]
     stated = [
-        Claim(None, title, names[each.subject], each.relation, names[each.object], 1)
+        Claim(None, title, names[each.subject], each.relation, names[each.object], each.margin)
         for title, names, candidates, is_given in output
         for each in candidates
         if each.margin >= thresholds[is_given]
     ]
     print_f1("the model's triples", stated, gold)
     with rederive(arguments.kb, relation_set=_unconstrained(settings.relation_set)) as kb:
-        print_f1("linked", list(map(Claim._make, kb.sql(_FACTS).fetchall())), gold)
-    print_f1("linked and resolved", resolved, gold)
+        linked = [claims_in(kb, unmerged=unmerged) for unmerged in (False, True)]
+    for name, before, after in zip(("KB's", "model's"), linked, resolved, strict=True):
+        print_f1(f"linked, {name} entities", before, gold)
+        print_f1(f"resolved, {name} entities", after, gold)
     if arguments.calibrate:
         print_calibration(arguments.kb, output, gold)
 

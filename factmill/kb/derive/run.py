@@ -14,6 +14,7 @@ from factmill.kb.engine import literal, read_parquet
 
 STEPS = Path(__file__).parent / "sql"
 PART_NAME = "part-0.parquet"
+_LINKED = ("documents", "mentions", "skipped")
 _log = logging.getLogger(__name__)
 
 
@@ -24,17 +25,21 @@ def derive_tables(
 
     The rows depend on those views and the settings alone; `changes` also on `previous_facts`.
     """
-    # The steps join in a safe order. The planner cannot know that one name may have a million
-    # mentions, and its own orders have made joins quadratic.
-    connection.execute("set disabled_optimizers = 'join_order'")
+    # Joins run as written, with the right side hashed. The planner cannot know that one name may
+    # have a million mentions, and its own orders can be quadratic.
+    connection.execute("set disabled_optimizers = 'join_order, build_side_probe_side'")
     language = load_language(settings.language)
     load_settings(connection, settings, language)
     run_step(connection, "macros")
     _link(connection, language)
+    run_step(connection, "publish/linked")
+    counts = {each.name: _write(connection, each, out) for each in TABLES if each.name in _LINKED}
     _resolve(connection)
     open_previous_facts(connection, previous_facts)
-    run_step(connection, "publish")
-    counts = {table.name: _write(connection, table, out) for table in TABLES}
+    run_step(connection, "publish/resolved")
+    counts |= {
+        each.name: _write(connection, each, out) for each in TABLES if each.name not in counts
+    }
     connection.execute("reset disabled_optimizers")
     changes = read_parquet([out / "changes" / PART_NAME])
     found = dict(

@@ -22,8 +22,8 @@ create or replace macro within_doc(doc, n) as (doc::bigint << 32) + n;
 create or replace macro exact(x) as x::decimal(18, 6);
 
 -- `Calibration.probability`, short of certainty and rounded so that it is the same everywhere.
-create or replace macro probability(margin, a, b, c, d) as least(0.9999, round(
-    1 / (1 + exp(-(a * margin + b + c * ln(1 + exp(least(margin - d, 500)))))), 4));
+create or replace macro probability(margin, a, b, c, d) as least(0.9999::double,
+    1 / (1 + exp(-(a * margin + b + c * ln(1 + exp(least(margin - d, 500)))))))::decimal(4, 4);
 
 -- Whether one period lies within another, as 4 May 1961 does within 1961.
 create or replace macro during(finer, coarser) as
@@ -59,7 +59,7 @@ background as (
 ),
 together as (
     select entity, name, count(*) / (docs + 1) as share
-    from sample join query_table(surroundings) using (doc)
+    from query_table(surroundings) join sample using (doc)
     group by entity, name, docs
 )
 select entity, name, exact(ln(1 + together.share / background.share / 4)) as weight

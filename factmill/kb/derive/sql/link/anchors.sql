@@ -67,15 +67,24 @@ select * exclude (marked_start) from fitting
 -- A bold link is another page's subject.
 qualify row_number() over (partition by mention order by method, marked_start) = 1;
 
--- The title names the subject too, unless a link gives that name to something else.
+-- The title names the subject too, unless a link gives that name to something else, or it is short
+-- for a fuller name that comes later, such as a son's.
 insert into anchors by name
-select mention, cluster, spans.doc, spans.name, kind, entity, 'subject' as method, true as is_whole
-from spans
-join subjects on spans.doc = subjects.doc
+with titled as materialized (
+    select mention, cluster, spans.doc, spans.name, kind, entity,
+        cluster = arg_min(cluster, start_char) over (partition by spans.doc) as is_first
+    from spans join subjects on spans.doc = subjects.doc
+    where kind not in ('date', 'number')
+        and (spans.name = subjects.name or (kind = 'place' and text = before_comma(label)))
+),
+fuller as (
+    select cluster from spans join (from titled where not is_first) as later using (cluster)
+    where starts_with(spans.name, later.name || ' ')
+)
+select * exclude (is_first), 'subject' as method, true as is_whole
+from titled
+anti join fuller using (cluster)
 anti join anchors using (mention)
-anti join (from anchors where method = 'link') as linked
-    on spans.doc = linked.doc and spans.name = linked.name
-where kind not in ('date', 'number')
-    and (spans.name = subjects.name or (kind = 'place' and text = before_comma(label)));
+anti join (from anchors where method = 'link') using (doc, name);
 
 drop table marked;

@@ -21,10 +21,12 @@ best as (
     select item, entity from odds
     qualify odds >= 0.65 * (1 + sum(odds) over (partition by item)) and is_supported
 )
-select doc, name, type, entity from best join open_names using (item);
+select doc, name, type, entity from open_names join best using (item);
 
 alter table clusters add column is_by_alias boolean default false;
 update clusters set entity = choices.entity, is_by_alias = true
 from choices
 where clusters.entity is null
     and clusters.doc = choices.doc and clusters.name = choices.name and clusters.type = choices.type;
+
+drop table features;

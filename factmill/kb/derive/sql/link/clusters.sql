@@ -20,8 +20,8 @@ valued as (
 select spans.cluster, doc, start_char, end_char, type, kind,
     coalesce(anchored.entity, valued.entity) as entity,
     coalesce(senses.sense_name, spans.name) as name, coalesce(sense_spans.label, senses.label, spans.text) as text
-from fullest
-join spans using (mention)
+from spans
+semi join fullest using (mention)
 left join anchored on anchored.cluster = spans.cluster
 left join valued on valued.cluster = spans.cluster
 left join (select mention, label from sense_spans) as sense_spans using (mention)
@@ -60,8 +60,8 @@ from (
     fits as (
         select distinct lone.cluster, other.entity, other.name, other.text,
             coalesce(other.entity = subjects.entity, false) as is_subject
-        from lone join fuller using (doc, word)
-        join clusters as other on other.cluster = fuller.cluster
+        from fuller join lone using (doc, word)
+        join (from clusters semi join lone using (doc)) as other on other.cluster = fuller.cluster
         left join subjects on subjects.doc = lone.doc
     )
     from fits

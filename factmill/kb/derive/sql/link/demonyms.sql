@@ -23,12 +23,12 @@ free as (
     )
 ),
 uses as (
-    select cluster, demonym as sense, probability as weight, probability >= threshold as is_shown
-    from free join candidates on object = cluster join relation_rules using (relation_id)
+    select cluster, demonym as sense, probability as weight, is_confident as is_shown
+    from hints join free on object = cluster join relation_rules using (relation_id)
     where demonym is not null
     union all
     select cluster, sense, 0.1, true
-    from free join anchors using (cluster) join known using (entity)
+    from anchors join free using (cluster) join known using (entity)
     join senses on senses.name = free.name and sense_name = known.name and sense = 'language'
     union all
     select cluster, 'country', 2, true from free where has_country_name
@@ -50,11 +50,6 @@ ranked as (
 select cluster, sense, label, sense_name, is_shown,
     if(place = 1 and is_shown, cluster, cluster + (place << 28)) as sense_cluster
 from ranked join free using (cluster) join senses using (name, sense);
-
-update candidates set object = sense_cluster
-from cluster_senses join relation_rules on demonym = sense
-where object = cluster and candidates.relation_id = relation_rules.relation_id
-    and sense_cluster <> cluster;
 
 create or replace table sense_spans as
 select mention + sense_cluster - cluster as mention, sense_cluster as cluster, doc, start_char,

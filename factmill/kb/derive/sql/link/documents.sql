@@ -21,7 +21,7 @@ select within_doc(doc, n) as mention, within_doc(doc, entity) as cluster, doc,
     coalesce(kinds.kind, 'other')::kind as kind
 from flat join spellings using (text) left join kinds using (type);
 
-create or replace table candidates as
+create or replace view candidates as
 with flat as (
     select doc, original, has_annotation, unnest(candidates) as candidate
     from stored_scores join docs using (doc_id)
@@ -35,10 +35,16 @@ select doc, original,
     candidate.evidence
 from flat join calibrations using (has_annotation);
 
+-- The few candidates that linking needs, and those that bring a relation the set does not list.
+create or replace table hints as
+select subject, relation_id, object, probability, probability >= threshold as is_confident
+from candidates
+anti join (from declared_relations where demonym is null and not identifies) using (relation_id);
+
 -- A relation that the set does not list goes by its id, and has no constraints.
 create or replace table relation_rules as
 select row_number() over (order by relation_id)::smallint as relation, relation_id,
     coalesce(label, relation_id) as label,
     coalesce(columns('single_valued|acyclic|lies_in|identifies'), false),
     subject_types, object_types, demonym
-from declared_relations full join (select distinct relation_id from candidates) using (relation_id);
+from declared_relations full join (select distinct relation_id from hints) using (relation_id);

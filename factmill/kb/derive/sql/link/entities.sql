@@ -32,13 +32,13 @@ with wanted as (
 ),
 found as (
     select entity, qid, 'page_id' as method, 1 as trust
-    from wanted join given_ids using (page_id) where coalesce(given_ids.wiki = wanted.wiki, true)
+    from given_ids join wanted using (page_id) where coalesce(given_ids.wiki = wanted.wiki, true)
     union all
     select entity, qid, method, 2
-    from wanted join given_ids using (title) where coalesce(given_ids.wiki = wanted.wiki, true)
+    from given_ids join wanted using (title) where coalesce(given_ids.wiki = wanted.wiki, true)
     union all
     select entity, subject, method, 3
-    from wanted join reference_statements on relation_id = wiki and object = title
+    from reference_statements join wanted on relation_id = wiki and object = title
     union all
     select entity, qid, qid_method, 4 from known join imported_entities using (entity_id)
     where qid is not null
@@ -71,5 +71,6 @@ left join types using (entity)
 left join qids using (entity);
 
 drop table spans;
-drop table clusters;
-drop table surroundings;
+drop table anchors;
+drop table anchored_names;
+drop table value_spans;

@@ -50,7 +50,7 @@ group by entity, name;
 create or replace table features as
 with nearby as (
     select item, entity, surroundings.name
-    from options join surroundings using (doc)
+    from surroundings join options using (doc)
     where not is_plain and surroundings.name <> options.name
 ),
 shared as (

@@ -6,12 +6,12 @@ with open as (
     select cluster, original, name, type from clusters join docs using (doc) where entity is null
 ),
 years as (
-    select open.original, name, type, arg_max(earliest // 10000, (probability, earliest)) as year
-    from candidates
+    select open.original, name, type, arg_max(earliest // 10000, probability + earliest / 1e14) as year
+    from hints
     semi join (from relation_rules where identifies) using (relation_id)
     join open on open.cluster = subject
     join value_spans on value_spans.cluster = object
-    where probability >= threshold and latest - earliest < 10000
+    where is_confident and latest - earliest < 10000
     group by all
 ),
 names as (
@@ -39,7 +39,7 @@ telling as (
 ),
 clues as (
     select namesakes, original, surroundings.name as clue
-    from doubtful join (from surroundings semi join telling using (name)) as surroundings on doc = original
+    from surroundings semi join telling using (name) join doubtful on doc = original
     where not contains(' ' || doubtful.name || ' ', ' ' || surroundings.name || ' ')
     union all
     select namesakes, original, '#' || year from doubtful where year is not null
@@ -119,3 +119,9 @@ union all
 select cluster, bearer_entities.entity, 'name'
 from clusters join docs using (doc) join bearer_entities using (original, name, type)
 where clusters.entity is null;
+
+drop table clusters;
+drop table hints;
+drop table surroundings;
+drop table open_names;
+drop table choices;

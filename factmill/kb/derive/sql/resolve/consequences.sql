@@ -2,7 +2,7 @@
 -- was only derived from losers.
 
 insert into losses
-with lost as (select fact, subject, relation, object, reason, winner from losses join standing using (fact)),
+with lost as (select fact, subject, relation, object, reason, winner from standing join losses using (fact)),
 alive as (
     select fact, subject, relation, object, derived_by
     from standing anti join losses using (fact)

@@ -1,14 +1,17 @@
 -- Combine what the documents claim into proposals: the facts that are confident enough.
 
+drop table linked;
+
 create or replace table stated_claims as
 select doc, original, subjects.entity as subject, relation, objects.entity as object,
     probability, threshold, evidence
 from candidates
 join relation_rules using (relation_id)
+left join (select cluster, sense, sense_cluster from cluster_senses) on cluster = object and sense = demonym
 join cluster_entities as subjects on subjects.cluster = candidates.subject
-join cluster_entities as objects on objects.cluster = candidates.object;
+join cluster_entities as objects on objects.cluster = coalesce(sense_cluster, object);
 
-drop table candidates;
+drop table cluster_entities;
 
 create or replace table implications as
 select source.relation, implied.relation as implied
@@ -29,31 +32,35 @@ create or replace macro is_telling(probability) as probability >= 0.25;
 
 -- Independent witnesses would add their strengths, -ln(1 - p). But one model errs alike on like
 -- sentences, so n equal texts count as √n.
-create or replace macro combined(probability) as least(0.9999, round(1 - exp(-sqrt(
-    -ln(1 - max(probability)) * greatest(
-        -ln(1 - max(probability)),
-        (sum(exact(-ln(1 - probability))) filter (is_telling(probability)))::double))), 4));
+create or replace macro strength(probability) as -ln(1 - probability::double);
+create or replace macro total_strength(probability) as
+    sum(if(is_telling(probability), (1e9 * strength(probability))::bigint, 0)) / 1e9;
+create or replace macro combined(best, total) as
+    least(0.9999::double, 1 - exp(-sqrt(strength(best) * greatest(strength(best), total))))::decimal(4, 4);
 
 create or replace table proposals as
 with by_text as (
     select subject, relation, object, max(probability) as probability, min(threshold) as threshold,
-        coalesce(max(probability) filter (source is null), 0) as stated,
+        max(if(source is null, probability, 0)::decimal(4, 4)) as stated,
         bool_or(source = relation) as is_symmetric
     from claims
     group by subject, relation, object, original
 ),
 overall as (
-    select subject, relation, object, combined(probability) as confidence, max(probability) as best,
-        coalesce(getvariable('min_confidence'), min(threshold)) as least_confidence,
-        case
-            when max(stated) > 0 and combined(stated) >= least_confidence then null
-            when bool_or(is_symmetric) then 'symmetric'
-            when max(stated) < best or combined(stated) < confidence then 'inverse'
-        end as derived_by
+    select subject, relation, object, bool_or(is_symmetric) as is_symmetric,
+        max(probability) as best, total_strength(probability) as total,
+        max(stated) as best_stated, total_strength(stated) as total_stated,
+        coalesce(getvariable('min_confidence'), min(threshold))::double as least_confidence
     from by_text
     group by subject, relation, object
 )
-select row_number() over (order by subject, relation, object) as fact, * exclude (least_confidence)
+select row_number() over (order by subject, relation, object) as fact, subject, relation, object, best,
+    combined(best, total) as confidence,
+    case
+        when best_stated > 0 and combined(best_stated, total_stated)::double >= least_confidence then null
+        when is_symmetric then 'symmetric'
+        else 'inverse'
+    end::enum('inverse', 'symmetric') as derived_by
 from overall
-where confidence >= least_confidence or (subject, relation, object) in (
+where confidence::double >= least_confidence or (subject, relation, object) in (
     select (subject, relation, object) from decided where is_latest and verdict = 'accepted');

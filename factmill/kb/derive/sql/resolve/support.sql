@@ -29,7 +29,7 @@ drop table stated_claims;
 create or replace table standing as
 with weighed as (
     -- The weight is the expected number of texts that state the fact.
-    select fact, count(*)::integer as support, sum(exact(probability))::double as weight
+    select fact, count(*)::integer as support, sum(probability)::double as weight
     from (select fact, max(probability) as probability from witnesses group by fact, original)
     group by fact
 )

@@ -17,8 +17,7 @@ with own as (select fact, subject, relation, object from standing join verdicts 
 select fact from own
 union
 select inverse.fact
-from own
-join implications using (relation)
-join standing as inverse
+from standing as inverse
+join (from own join implications using (relation)) as own
     on inverse.subject = own.object and inverse.object = own.subject and inverse.relation = implied
 where inverse.fact not in (select fact from losses);

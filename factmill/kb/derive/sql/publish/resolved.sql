@@ -1,4 +1,4 @@
--- The published tables, as views named published_<table>. tables.py has their columns.
+-- The other published tables.
 
 create or replace table outcomes as
 select fact, subject as subject_entity, object as object_entity,
@@ -20,21 +20,16 @@ create or replace view published_facts as from outcomes where reason is null;
 
 create or replace view published_conflicts as
 select loser.*, winners.fact_id as winner_fact_id
-from outcomes as loser left join published_facts as winners on winners.fact = loser.winner
+from outcomes as loser
+left join (from published_facts semi join losses on losses.winner = published_facts.fact) as winners
+    on winners.fact = loser.winner
 where loser.reason is not null;
-
-create or replace view published_documents as
-from docs join (select doc_id, text from stored_texts) using (doc_id);
 
 create or replace view published_entities as
 from things
 where is_mentioned or doc_id is not null
     or entity in (select subject_entity from outcomes union select object_entity from outcomes)
     or entity in (select entity from aliases semi join links using (entity) where uses > 0);
-
-create or replace view published_mentions as
-from linked join (select doc, doc_id from docs) using (doc) join (select entity, entity_id from things) using (entity)
-where is_shown;
 
 create or replace view published_evidence as
 with cited as (
@@ -50,7 +45,7 @@ sentences as (
         text[span.start + 1:span."end"] as sentence
     from (
         select doc, doc_id, text, unnest(sentences) as span, generate_subscripts(sentences, 1) - 1 as n
-        from stored_mentions join stored_texts using (doc_id) join docs using (doc_id)
+        from stored_texts join stored_mentions using (doc_id) join docs using (doc_id)
     )
 )
 from cited join (select fact, fact_id from outcomes) using (fact) join sentences using (doc, n);
@@ -66,9 +61,8 @@ left join (select relation_id, count(*) as facts from published_facts group by a
 
 create or replace view published_reviews as
 select distinct review_id, decisions.verdict, fact_id, decisions.subject, decisions.relation, decisions.object
-from decisions left join reviewed using (review_id) left join outcomes using (fact);
-
-create or replace view published_skipped as from stored_skipped;
+from decisions left join reviewed using (review_id)
+left join (from outcomes semi join reviewed using (fact)) using (fact);
 
 create or replace view published_changes as
 select fact_id,
