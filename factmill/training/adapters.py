@@ -43,7 +43,7 @@ class LoraLinear(nn.Module):
 
 
 class Dropout(nn.Dropout):
-    """On a CPU, drawing four masks from each random number is three times as fast as torch's."""
+    """On a CPU, drawing four masks from each random number is twice as fast as torch's."""
 
     def forward(self, input: Tensor) -> Tensor:
         if not (self.training and self.p and input.is_cpu and input.shape[-1] % 4 == 0):

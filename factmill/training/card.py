@@ -31,7 +31,7 @@ def model_card(run: Run, report: dict[str, Any]) -> str:
         ["Started from", run.start.path.name if run.start else "the encoder alone"],
         ["Language", run.config.language],
         ["Entity types", ", ".join(architecture.entity_types)],
-        ["Relations", len(architecture.relations)],
+        ["Relations", str(len(architecture.relations))],
     ]
     figures = [
         [name, f"{report[part][key]:.1f}"]

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
 
 from factmill.schemas.docred import LabelledDocument
-from factmill.training.files import load_documents
+from factmill.training.files import check_lengths, load_documents
 from factmill.training.recipe import Stage
 from factmill.workers.silver import Silver
 from factmill.workers.silver_files import SilverSet, Summary
@@ -24,6 +24,7 @@ class LabelledSet:
 
     def __init__(self, path: Path) -> None:
         self.documents = load_documents(path)
+        check_lengths(self.documents, path)
         self.summaries = [Summary.of(document) for document in self.documents]
         self.relations = {label.relation for each in self.documents for label in each.labels or ()}
         self.entity_types = {
@@ -80,4 +81,5 @@ class Examples(Generic[Example]):
 
     def __getitem__(self, index: int) -> Example:
         name, number = self._places[index]
-        return self._prepare(Sample(*self._data[name].read(number), name in self._stage.incomplete))
+        document, silver = self._data[name].read(number)
+        return self._prepare(Sample(document, silver, name in self._stage.incomplete))

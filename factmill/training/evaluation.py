@@ -12,7 +12,13 @@ from factmill.schemas.errors import FactmillError
 from factmill.schemas.model import DEFAULT_MODEL, Calibration
 from factmill.training import matching, metrics
 from factmill.training.calibration import calibration_error
-from factmill.training.files import FilePath, load_documents, load_predictions, write_result
+from factmill.training.files import (
+    FilePath,
+    check_lengths,
+    load_documents,
+    load_predictions,
+    write_result,
+)
 from factmill.training.matching import Prediction
 from factmill.training.metrics import NamedFact, Outcomes
 from factmill.training.plots import plot_calibration, plot_precision_recall, require_matplotlib
@@ -66,6 +72,7 @@ def evaluate(
         from factmill.training.predicting import predict
         from factmill.workers.model import Model
 
+        check_lengths(documents, data)
         loaded = Model.load(os.fspath(model or DEFAULT_MODEL), device=device, precision=precision)
         calibration = loaded.config.calibration(has_annotation=not end_to_end)
         passages, outputs = [document.passage for document in documents], []

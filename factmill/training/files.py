@@ -1,7 +1,7 @@
 """Labelled documents and predictions, as files."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
@@ -18,6 +18,8 @@ from factmill.training.matching import Prediction
 
 FilePath = str | PathLike[str]
 
+MAX_WORDS = 1_500
+
 
 def load_documents(path: FilePath) -> list[LabelledDocument]:
     documents = list(stream_documents(path))
@@ -29,6 +31,15 @@ def load_documents(path: FilePath) -> list[LabelledDocument]:
 def stream_documents(path: FilePath) -> Iterator[LabelledDocument]:
     with _reading(path) as file:
         yield from docred.read_documents(file)
+
+
+def check_lengths(documents: Iterable[LabelledDocument], path: FilePath) -> None:
+    """A labelled document is read in one pass, whose memory grows with its length squared."""
+    for document in documents:
+        if len(document.passage.words) > MAX_WORDS:
+            raise FactmillError(
+                f"{path}: {document.title!r} has over {MAX_WORDS:,} words: split it"
+            )
 
 
 def load_predictions(

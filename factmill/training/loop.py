@@ -4,6 +4,7 @@ import ctypes
 import math
 import os
 import platform
+import sys
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -73,7 +74,7 @@ class Loop:
         saved_at, wall, cpu = time.monotonic(), time.monotonic(), time.process_time()
         start = int(last["step"])
         for step, batch in enumerate(self._batches(start), start=start + 1):
-            sums.update(self._step(step, batch))  # type: ignore[arg-type]
+            sums.update(self._step(step, batch))
             if step % STEPS_PER_POINT and step < self.steps:
                 continue
             last = {
@@ -132,13 +133,16 @@ class Loop:
         epochs = math.ceil(self.steps * size / len(self.examples))
         order = np.concatenate([random.permutation(len(self.examples)) for _ in range(epochs)])
         batches = order[: self.steps * size].reshape(self.steps, size)[start:, rank::processes]
-        loaders = min(MOST_LOADERS, (os.cpu_count() or 1) // processes - 1)
+        loaders = 0
+        if self.device.type == "cuda" and sys.platform == "linux":  # Keep the GPU from waiting.
+            loaders = min(MOST_LOADERS, len(os.sched_getaffinity(0)) // (processes + 1))
         examples: Dataset[Any] = self.examples  # type: ignore[assignment]
         yield from DataLoader(
             examples,
             batch_sampler=batches.tolist(),
             collate_fn=list,
-            num_workers=max(loaders, 0) if self.device.type == "cuda" else 0,
+            num_workers=loaders,
+            multiprocessing_context="fork" if loaders else None,
         )
 
     def _make_optimizer(self) -> torch.optim.Optimizer:
@@ -173,7 +177,7 @@ class Loop:
         state = torch.load(self.checkpoint, map_location=self.device, weights_only=True)
         self.objective.load_state_dict(state["weights"], strict=False)
         self.optimizer.load_state_dict(state["optimizer"])
-        self.curve = state["curve"]
+        self.curve.extend(state["curve"])
         return self.curve[-1]
 
 

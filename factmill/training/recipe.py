@@ -62,7 +62,8 @@ class ModelSettings:
     """A model to go on from. It then decides the encoder and the shape of the heads."""
     encoder: str | None = None
     revision: str | None = None
-    language: str = "en"
+    language: str | None = None
+    """By default, that of `start_from`, or else English."""
     relation_set: str | None = None
     """A shipped set's name, or a file. By default, the relations that the data has."""
     head_width: int = 384
@@ -73,8 +74,8 @@ class ModelSettings:
     max_relations_per_pair: int | None = None
 
     def __post_init__(self) -> None:
-        if (self.start_from is None) == (self.encoder is None):
-            raise ValueError("give either encoder or start_from")
+        if not (self.start_from or self.encoder):
+            raise ValueError("give an encoder, or start_from")
         if not self.group_size or self.head_width % self.group_size:
             raise ValueError("head_width must be a multiple of group_size")
 
@@ -139,7 +140,7 @@ def _read(recipe: str | Path, folder: Path, extending: tuple[Path, ...] = ()) ->
     if "extends" not in fields:
         return fields
     base = _read(str(fields.pop("extends")), path.parent, (*extending, path.resolve()))
-    return _merged(base, fields)
+    return dict(_merged(base, fields))
 
 
 def _merged(base: Any, changes: Any) -> Any:

@@ -1,6 +1,6 @@
 """What the relation model learns from a document."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -107,7 +107,9 @@ class RelationObjective(nn.Module):
             parts.append(self._classify(outputs, slice(complete_pairs, None), summed))
         return torch.cat(parts)
 
-    def _classify(self, outputs: PairOutputs, pairs: slice, weights: dict[str, Tensor]) -> Tensor:
+    def _classify(
+        self, outputs: PairOutputs, pairs: slice, weights: Mapping[str, Tensor]
+    ) -> Tensor:
         # Autocast would convert the weights anew for each chunk of pairs.
         cast = {f"bilinear.{name}": weights[name].to(outputs.subjects) for name in weights}
         inputs = outputs.subjects[pairs], outputs.objects[pairs]

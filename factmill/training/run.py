@@ -3,18 +3,22 @@
 import dataclasses
 import hashlib
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from filelock import FileLock, Timeout
+
 from factmill.schemas.errors import FactmillError
-from factmill.schemas.model import DEFAULT_MODEL, Architecture, ModelConfig
+from factmill.schemas.model import CONFIG_FILE, DEFAULT_MODEL, Architecture, ModelConfig
 from factmill.schemas.relations import Relation, RelationSet
 from factmill.training.datasets import DataSet, LabelledSet, open_data
 from factmill.training.files import written_whole
 from factmill.training.recipe import DEV, Recipe, Stage
+from factmill.workers.hub import encoder_file
 from factmill.workers.model_folder import ModelFolder
 
 WORK_FOLDER = "training"
@@ -86,50 +90,78 @@ class Run:
 
     @cached_property
     def config(self) -> ModelConfig:
-        """The model's config before calibration. An encoder's folder has its absolute path."""
-        settings = self.recipe.model
-        if self.start:
-            fields, folder = dataclasses.asdict(self.start.config.architecture), self.start.path
-        else:
-            shared = {each.name for each in dataclasses.fields(Architecture)} & vars(
-                settings
-            ).keys()
-            fields, folder = {name: getattr(settings, name) for name in shared}, Path()
-        if (folder / fields["encoder"]).is_dir():
-            fields["encoder"] = str((folder / fields["encoder"]).resolve())
-        fields["relations"] = tuple(self.relation_set.labels)
-        fields["entity_types"] = tuple({**self.relation_set.entity_types, **self._types})
-        return ModelConfig(architecture=Architecture(**fields), language=settings.language)
+        """The model's config before calibration."""
+        settings, start = self.recipe.model, self.start
+        classes: dict[str, Any] = {
+            "relations": tuple(self.relation_set.labels),
+            "entity_types": tuple({**self.relation_set.entity_types, **self._types}),
+        }
+        if not start:
+            shared = {each.name for each in dataclasses.fields(Architecture)} & {*vars(settings)}
+            shape = {name: getattr(settings, name) for name in shared}
+            architecture = _pinned(Architecture(**shape, **classes), Path())
+            return ModelConfig(architecture=architecture, language=settings.language or "en")
+        architecture = dataclasses.replace(start.config.architecture, **classes)
+        if settings.encoder not in (None, architecture.encoder):
+            raise FactmillError(
+                f"{settings.start_from} has another encoder: {architecture.encoder}"
+            )
+        language = settings.language or start.config.language
+        return ModelConfig(architecture=_pinned(architecture, start.path), language=language)
 
     @cached_property
     def plan(self) -> dict[str, Any]:
         """All that decides the result. A run is resumed only if this is unchanged."""
         data = {name: _digest(path) for name, path in self.paths.items()}
         start = self.start and _digest(self.start.path, "*.safetensors")
-        fields = {"recipe": dataclasses.asdict(self.recipe), "data": data, "start": start}
+        fields = dataclasses.asdict(self.recipe) | {"data": data, "start": start}
+        fields["model"] |= dataclasses.asdict(self.config.architecture)
         plan: dict[str, Any] = json.loads(json.dumps(fields))
-        return plan | {"relations": list(self.relation_set.labels)}
+        return plan
 
-    def claim_folder(self) -> None:
+    @contextmanager
+    def claim_folder(self) -> Iterator[None]:
         """Begin in an empty folder, or go on in this run's own."""
         path, plan = self.work / PLAN_FILE, self.plan
-        if path.exists():
-            stored = json.loads(path.read_bytes())
-            if changed := [part for part in plan if stored.get(part) != plan[part]]:
+        if not path.exists() and any(each != self.work for each in self.out.glob("*")):
+            raise FactmillError(f"{self.out} is not empty: give a new folder")
+        self.work.mkdir(parents=True, exist_ok=True)
+        try:
+            lock = FileLock(self.work / "lock").acquire(timeout=0)
+        except Timeout:
+            raise FactmillError(f"another process is training into {self.out}") from None
+        with lock:
+            if path.exists() and (changed := self._changes(json.loads(path.read_bytes()))):
                 raise FactmillError(
                     f"{self.out} holds a run with other settings ({', '.join(changed)} in {path}): "
                     "give another folder"
                 )
-        elif self.out.exists() and any(each != self.work for each in self.out.iterdir()):
-            raise FactmillError(f"{self.out} is not empty: give a new folder")
-        else:
             with written_whole(path) as partial:
                 partial.write_text(json.dumps(plan, indent=1), encoding="utf-8")
+            yield
+
+    def _changes(self, stored: dict[str, Any]) -> list[str]:
+        """What differs from the stored plan and matters. Stages that have not begun do not."""
+        begun = sum((self.work / name).is_dir() for name in stored["stages"])
+        count = None if (self.out / CONFIG_FILE).exists() else begun
+        old, new = (
+            plan | {"stages": [*plan["stages"].items()][:count]} for plan in (stored, self.plan)
+        )
+        return [part for part in new if begun and old.get(part) != new[part]]
 
     @cached_property
     def _types(self) -> dict[str, None]:
         sets: Iterable[DataSet] = (self.dev, *self.data.values())
         return dict.fromkeys(sorted(set[str]().union(*(each.entity_types for each in sets))))
+
+
+def _pinned(architecture: Architecture, folder: Path) -> Architecture:
+    """Name the encoder exactly: a folder by its absolute path, and one on the hub by its commit."""
+    # The hub's cache keeps each commit's files in a folder named after it.
+    found = encoder_file(architecture, folder, "config.json").parent
+    if (folder / architecture.encoder).is_dir():
+        return dataclasses.replace(architecture, encoder=str(found.resolve()))
+    return dataclasses.replace(architecture, revision=found.name)
 
 
 def _check_targets(name: str, stage: Stage, data: Mapping[str, DataSet | None]) -> None:

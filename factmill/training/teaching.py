@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from factmill.schemas.docred import LabelledDocument
-from factmill.training.files import stream_documents, written_whole
+from factmill.training.files import check_lengths, stream_documents, written_whole
 from factmill.training.loop import process_rank
 from factmill.training.predicting import map_groups
 from factmill.workers.model import Model
@@ -25,6 +25,7 @@ def label_file(teacher: Model, path: Path, folder: Path, name: str) -> Iterator[
     for number, part in enumerate(iter(lambda: [*islice(documents, DOCUMENTS_PER_PART)], [])):
         target = folder / f"{name}-{number:05}.parquet"
         if number % processes == rank and not target.exists():
+            check_lengths(part, path)
             rows = list(map_groups(partial(_rows, teacher), part, teacher.device))
             with written_whole(target) as partial_path:
                 write_silver(partial_path, rows, teacher.config.architecture)

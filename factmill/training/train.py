@@ -9,9 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from filelock import FileLock, Timeout
 
-from factmill.schemas.errors import FactmillError
 from factmill.schemas.model import CONFIG_FILE
 from factmill.training.files import FilePath
 from factmill.training.finishing import REPORT_FILE, finish
@@ -43,17 +41,11 @@ def train(
     paths = {name: Path(path).resolve() for name, path in data.items()}
     run = Run(Recipe.load(os.fspath(recipe), settings), paths, Path(out).resolve())
     chosen_device = choose_device(device)
-    run.claim_folder()
-    try:
-        with FileLock(run.work / "lock", timeout=0):
-            if not (run.out / CONFIG_FILE).exists():
-                if launcher:  # A copy, so that each process reads the data for itself.
-                    launcher(
-                        partial(_run_stages, dataclasses.replace(run)), chosen_device, on_point
-                    )
-                finish(run, _run_stages(run, chosen_device, on_point), device)
-    except Timeout:
-        raise FactmillError(f"another process is training into {out}") from None
+    with run.claim_folder():
+        if not (run.out / CONFIG_FILE).exists():
+            if launcher:  # A copy, so that each process reads the data for itself.
+                launcher(partial(_run_stages, dataclasses.replace(run)), chosen_device, on_point)
+            finish(run, _run_stages(run, chosen_device, on_point), device)
     report: dict[str, Any] = json.loads((run.work / REPORT_FILE).read_bytes())
     return report
 

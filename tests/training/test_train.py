@@ -1,6 +1,7 @@
 import csv
-import json
 import shutil
+import subprocess
+import sys
 
 import pytest
 import torch
@@ -9,7 +10,6 @@ from safetensors.torch import load_file
 
 import factmill
 from factmill import FactmillError
-from factmill.cli.main import main
 from factmill.schemas.model import ModelConfig
 from factmill.training import loop
 from factmill.training.recipe import Recipe, shipped_recipes
@@ -162,7 +162,7 @@ def test_a_folder_with_something_else_is_refused(recipe, data, trained, tmp_path
         ({"stages.relations.data.dev": 1}, "cannot train on 'dev'"),
         ({"stages.relations": False}, "needs a stage for relations"),
         ({"stages.relations.distillation_weight": 1}, "a folder of silver labels"),
-        ({"model.start_from": "small"}, "either encoder or start_from"),
+        ({"model.start_from": "small"}, "small has another encoder"),
         ({"model.relation_set": "docred"}, "has the relation born"),
         ({"inputs.more": "extra", "stages.tagger.data.more": 1}, r"more=PATH \(extra\)"),
     ],
@@ -185,11 +185,26 @@ def test_shipped_recipes():
     assert recipes["small"].stages["relations"].incomplete == ("docred",)
 
 
-def test_the_command(recipe, data, tmp_path, capsys):
+def test_a_stage_that_has_not_begun_can_be_mended(recipe, data, trained, tmp_path):
+    settings = {"model": {"start_from": str(trained), "encoder": False}, "defaults.epochs": 0.1}
+    with pytest.raises(FactmillError, match="lora_rank must be"):
+        factmill.train(recipe, tmp_path, data, settings=settings | {"stages.tagger.lora_rank": 2})
+    with pytest.raises(FactmillError, match=r"other settings \(stages"):
+        factmill.train(recipe, tmp_path, data, settings=settings | {"stages.relations.epochs": 1})
+    ran = set()
+    factmill.train(
+        recipe, tmp_path, data, settings=settings, on_point=lambda name, _: ran.add(name)
+    )
+    assert ran == {"tagger"}
+
+
+def test_the_command_needs_no_ray_duckdb_or_spacy(recipe, data, tmp_path):
+    program = (
+        "import sys; sys.modules.update(ray=None, duckdb=None, spacy=None, transformers=None); "
+        "import factmill.__main__"
+    )
     inputs = [f"{name}={path}" for name, path in data.items()]
-    settings = ["stages.tagger=false", "defaults.epochs=0.1", "description=Mine"]
-    arguments = ["train", str(recipe), "--out", str(tmp_path), "--data", *inputs]
-    assert main([*arguments, "--set", *settings]) == 0
-    assert "with given entities" in capsys.readouterr().out
-    plan = json.loads((tmp_path / "training/plan.json").read_text())["recipe"]
-    assert (plan["description"], [*plan["stages"]]) == ("Mine", ["relations"])
+    options = "--data", *inputs, "--set", "defaults.epochs=0.1", "description=Mine"
+    command = [sys.executable, "-c", program, "train", recipe, "--out", tmp_path, *options]
+    assert "by name" in subprocess.check_output(command, text=True)
+    assert "Mine." in (tmp_path / "README.md").read_text()

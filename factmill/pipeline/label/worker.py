@@ -68,7 +68,7 @@ class Teacher(ModelWorker):
         with open_workspace(self._storage, threads=1) as workspace:
             _open(workspace, texts=TEXTS)
             query = "from texts where input_key in (select unnest(?))"
-            found = workspace.connection.execute(query, [batch.input_keys]).to_arrow_table()
+            found = workspace.connection.sql(query, params=[batch.input_keys]).to_arrow_table()
             by_key = {row["input_key"]: row for row in found.to_pylist()}
             pages = [by_key[key] for key in batch.input_keys]
             labels = [page["labels"] and [Label(**row) for row in page["labels"]] for page in pages]
