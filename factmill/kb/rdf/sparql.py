@@ -16,7 +16,6 @@ from pyoxigraph import (
 )
 
 from factmill.kb.derived_files import deriving
-from factmill.kb.export import export
 from factmill.kb.rdf.vocabulary import PREFIXES
 from factmill.kb.results import Result
 from factmill.schemas.errors import FactmillError
@@ -89,6 +88,8 @@ def _explain(query: str, complaint: str) -> str:
 
 
 def _load(connection: duckdb.DuckDBPyConnection, path: Path, triples: Path) -> None:
+    from factmill.kb.export import export  # It brings Arrow, which later queries do without.
+
     export(connection, triples)
     path.mkdir(parents=True)
     store = Store(str(path))

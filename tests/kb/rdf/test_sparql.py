@@ -51,7 +51,7 @@ def test_the_store_is_loaded_once_for_each_generation(tmp_path, monkeypatch):
     shutil.rmtree(tmp_path / "generations/1")
     assert rows(factmill.open(tmp_path), query) == [{"label": "Byron"}]
     assert rows(before, query) == rows(late, query) == [{"label": "Ada"}]
-    monkeypatch.delattr(sparql, "export")
+    monkeypatch.delattr(sparql, "_load")
     assert rows(factmill.open(tmp_path), query) == [{"label": "Byron"}]
     assert len([*(tmp_path / "kb.oxigraph").iterdir()]) == 1
 
