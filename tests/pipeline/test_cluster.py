@@ -5,10 +5,10 @@ import sys
 import uuid
 from pathlib import Path
 
-import huggingface_hub
 import psutil
 import pytest
 import yaml
+from huggingface_hub import constants as hub
 
 import factmill
 from factmill.kb import s3
@@ -38,7 +38,7 @@ def s3_server(tmp_path_factory):
                 "XDG_CACHE_HOME": str(tmp_path_factory.mktemp("cache")),
             }.items():
                 patch.setenv(name, value)
-            patch.setenv("HF_HOME", huggingface_hub.constants.HF_HOME)
+            patch.setenv("HF_HOME", hub.HF_HOME)
             s3._client.cache_clear()
             s3._client().create_bucket(Bucket="corpus")
             yield

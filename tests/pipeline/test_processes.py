@@ -62,7 +62,8 @@ def test_the_example_gives_facts_with_evidence(unbroken):
     )
     assert rows(unbroken.kb, "from facts anti join evidence using (fact_id)") == []
     for table, column in {"evidence": "sentence", "mentions": "text"}.items():
-        query = f"select d.text, start_char, end_char, t.{column} from {table} t join documents d using (doc_id)"
+        query = f"select d.text, start_char, end_char, t.{column} from {table} t "
+        query += "join documents d using (doc_id)"
         assert all(text[start:end] == cut for text, start, end, cut in rows(unbroken.kb, query))
     assert "1 × disambiguation page" in unbroken.summary
     assert "Try: factmill query" in unbroken.summary

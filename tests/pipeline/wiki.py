@@ -31,7 +31,8 @@ def write_dump(path, articles, language="en"):
         f"<page><title>{escape(title)}</title><ns>0</ns><id>{page_id}</id>"
         + (f"<redirect title={quoteattr(redirect)} />" if redirect else "")
         + f"<revision><id>{revision}</id>"
-        + f"<text>{escape(f'#REDIRECT [[{redirect}]]' if redirect else text)}</text></revision></page>"
+        + f"<text>{escape(f'#REDIRECT [[{redirect}]]' if redirect else text)}</text>"
+        + "</revision></page>"
         for page_id, (title, text, revision, redirect) in articles.items()
     ]
     head = f'<mediawiki xmlns="http://www.mediawiki.org/xml/export-0.11/" xml:lang="{language}">'
