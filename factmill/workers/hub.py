@@ -14,8 +14,12 @@ def encoder_file(architecture: Architecture, model_folder: Path, name: str) -> P
             raise FactmillError(f"the encoder in {folder} has no {name}")
         return folder / name
 
-    from huggingface_hub import hf_hub_download
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
+    if architecture.revision:  # `hf_hub_download` calls the hub even when it has the file.
+        cached = try_to_load_from_cache(architecture.encoder, name, revision=architecture.revision)
+        if isinstance(cached, str):
+            return Path(cached)
     try:
         return Path(hf_hub_download(architecture.encoder, name, revision=architecture.revision))
     except Exception as error:  # The hub's and its HTTP client's errors have no common base.
