@@ -37,6 +37,7 @@ def load_settings(
         "full_name": language.full_name,
         "conjunctions": list(language.conjunctions),
         "disambiguation": language.disambiguation,
+        "topic_titles": language.topic_titles,
         "given_names": language.given_names.split(" "),
         "family_names": language.family_names.split(" "),
         "wiki": f"{settings.language}wiki",
@@ -107,7 +108,7 @@ def load_values(connection: DuckDBPyConnection, language: Language) -> None:
     """Read each distinct spelling of a date or number once."""
     reader = ValueReader(language)
     spellings = connection.execute(
-        "select distinct text, kind::varchar from spans where kind in ('date', 'number')"
+        "select distinct text, kind::varchar from value_texts"
     ).fetchall()
     rows = ((text, *value) for text, kind in spellings if (value := reader.read(text, kind)))
     _create(connection, "parsed_values", _VALUE_COLUMNS, rows)

@@ -23,6 +23,8 @@ class Language:
     conjunctions: Sequence[str] = ("&",)
     disambiguation: str = "disambiguation"
     """The qualifier in the titles of disambiguation pages."""
+    topic_titles: str = NEVER
+    """A regular expression for titles about a place that are not the place: "Siege of Boston"."""
     given_names: str = ""
     """Common ones, like `family_names`, in lower case with spaces between them."""
     family_names: str = ""

@@ -188,3 +188,35 @@ def test_a_page_keeps_its_ids_through_a_rename():
     before, after = build("Jo Doe"), build("Jo Doe (poet)")
     assert (before["subject"], after["subject"]) == ("Jo Doe", "Jo Doe (poet)")
     assert before["fact_id"] == after["fact_id"]
+
+
+def test_a_place_is_not_the_topic_that_its_link_leads_to():
+    kb = derive(
+        page("War", "[[Siege of Boston|{LOC:Boston}]], [[Kingdom of Prussia|{LOC:Prussia}]]"),
+        page("Cup", "{LOC:Boston} saw [[France national football team|{ORG:France}]]."),
+    )
+    assert kb.ids("Boston") == ["name:boston:LOC:d000"] * 2
+    assert len(kb.rows("mentions", "text", link_method="link")) == 2
+
+
+def test_names_and_dates_that_the_tagger_cut_in_two_are_whole_again():
+    kb = derive(
+        page(
+            "Notes",
+            "[[Code and Cypher School|{ORG:Code} and {ORG:Cypher School}]] opened on "
+            "{TIME:1 November}, {TIME:1919}, and grew in {TIME:1938}, {TIME:1939}.",
+        )
+    )
+    assert kb.ids("Code") == kb.ids("Cypher School") == ["title:enwiki:Code and Cypher School"]
+    assert kb.rows("entities", "value", value_type="date") == ["1919-11-01", "1938", "1939"]
+
+
+def test_a_sons_fuller_name_is_not_the_title():
+    kb = derive(
+        page(
+            "Paul Roy",
+            "{PER:Paul Roy} had {PER:Paul Roy Jr.}, also called {PER:Paul Roy=Paul Roy Jr.}.",
+            "Paul Roy | P40 | Paul Roy Jr.",
+        )
+    )
+    assert kb.facts == {("Paul Roy", "P40", "Paul Roy Jr.")}

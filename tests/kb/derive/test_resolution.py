@@ -68,7 +68,7 @@ def test_the_finer_date_stands_on_the_coarser_ones_support():
         says("Ann | P569 | May 1961"),
         says("Ann | P569 | 4 May 1961 | 0.6"),
         says("Ann | P569 | 1962"),
-        says("Ann | P569 | 1962", "Bob | P569 | 4 May", "Bob | P569 | 1950 | 0.6"),
+        says("Ann | P569 | 1962", "Bob | P569 | 1950 | 0.6", "Bob | P569 | 4 May"),
     )
     assert kb.rows("facts", "object support") == [("1950", 1), ("1961-05-04", 3)]
     assert kb.rows("conflicts", "object") == ["1962", "4 May"]

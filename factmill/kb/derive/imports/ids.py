@@ -69,7 +69,8 @@ def _table(lines: Iterator[str]) -> Iterator[Row]:
             cells = [title, last] if is_first else [first, title]
         if len(cells) > width and (qid := _QID.fullmatch(cells[qid_column].strip())):
             wiki, title = _page(cells[title_column])
-            yield wiki, None, title, f"Q{qid[1]}"
+            if title:
+                yield wiki, None, title, f"Q{qid[1]}"
 
 
 def _split(lines: Iterator[str], delimiter: str) -> Iterator[list[str]]:

@@ -1,9 +1,17 @@
 -- The alias table: what titles, redirects, bold type and links call each known entity.
 
 create or replace table aliases as
-with named as (
+with places_for_topics as (
+    select links.name, entity
+    from links
+    join (select entity, name as title_name from known where is_topic(label)) using (entity)
+    semi join (from spans where kind = 'place') using (doc, start_char, name)
+    where links.name <> title_name
+),
+named as (
     -- [[Rock music|rock]] says nothing about the name "Rock".
-    select name, entity, original from links join docs using (doc)
+    select name, entity, original
+    from links join docs using (doc) anti join places_for_topics using (name, entity)
     where text <> lower(text) or text = upper(text)
     union
     select name, entity, original from anchors join docs using (doc) where method = 'subject' and is_whole

@@ -1,5 +1,8 @@
 -- Anchors: the mentions whose entity the page itself gives, by bold type, title or link.
 
+-- [[Siege of Boston|Boston]] and [[Tokyo subway|Tokyo]] leave the places what they are.
+create or replace macro is_topic(title) as regexp_matches(before_comma(title), getvariable('topic_titles'));
+
 create or replace table marked as
 with opening as (
     -- Bold type names the subject only in the first paragraph that has any.
@@ -51,7 +54,8 @@ fitting as (
         -- [[1989 (album)|1989]] is an album, but [[1989 in music|1989]] is a year.
         when kind in ('date', 'number') then
             touching.name = known.name and (qualifier_of(label) is not null or method = 'subject')
-        when is_whole or touching.name = known.name then true
+        when touching.name = known.name then true
+        when is_whole then not (kind = 'place' and method = 'link' and is_topic(label))
         when is_inside and is_pieced then true
         -- [[Compton, California]], tagged as two places.
         when is_inside and kind = 'place' then text = before_comma(label)
@@ -72,7 +76,7 @@ qualify row_number() over (partition by mention order by method, marked_start) =
 insert into anchors by name
 with titled as materialized (
     select mention, cluster, spans.doc, spans.name, kind, entity,
-        cluster = arg_min(cluster, start_char) over (partition by spans.doc) as is_first
+        cluster = arg_min(cluster, (start_char::bigint << 32) + mention) over (partition by spans.doc) as is_first
     from spans join subjects on spans.doc = subjects.doc
     where kind not in ('date', 'number')
         and (spans.name = subjects.name or (kind = 'place' and text = before_comma(label)))

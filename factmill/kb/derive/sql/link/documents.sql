@@ -21,6 +21,21 @@ select within_doc(doc, n) as mention, within_doc(doc, entity) as cluster, doc,
     coalesce(kinds.kind, 'other')::kind as kind
 from flat join spellings using (text) left join kinds using (type);
 
+-- What each date or number may be read from: its text, or with its other half, where the tagger cut
+-- "29 September 1936" in two.
+create or replace table value_texts as
+with valued as (from spans where kind in ('date', 'number')),
+halves as (
+    select day.mention as first, day.cluster as first_cluster, year.mention, year.cluster,
+        day.text || ' ' || year.text as text
+    from (from valued where kind = 'date' and regexp_full_match(text, '\d{4}')) as year
+    join (from valued where kind = 'date' and not regexp_matches(text, '\d{3}')) as day
+        on day.mention + 1 = year.mention and year.start_char - day.end_char between 1 and 2
+)
+select mention, cluster, text, kind from valued
+union all
+select unnest([first, mention]), unnest([first_cluster, cluster]), text, 'date'::kind from halves;
+
 create or replace view candidates as
 with flat as (
     select doc, original, has_annotation, unnest(candidates) as candidate
