@@ -14,7 +14,8 @@ from factmill.kb.engine import literal, read_parquet
 
 STEPS = Path(__file__).parent / "sql"
 PART_NAME = "part-0.parquet"
-_LINKED = ("documents", "mentions", "skipped")
+# These are written first, so that their working tables need not be kept during resolution.
+_LINKED = {"documents", "mentions", "skipped"}
 _log = logging.getLogger(__name__)
 
 
@@ -33,21 +34,13 @@ def derive_tables(
     run_step(connection, "macros")
     _link(connection, language)
     run_step(connection, "publish/linked")
-    counts = {each.name: _write(connection, each, out) for each in TABLES if each.name in _LINKED}
+    counts = _write_all(connection, _LINKED, out)
     _resolve(connection)
     open_previous_facts(connection, previous_facts)
     run_step(connection, "publish/resolved")
-    counts |= {
-        each.name: _write(connection, each, out) for each in TABLES if each.name not in counts
-    }
+    counts |= _write_all(connection, {table.name for table in TABLES} - _LINKED, out)
     connection.execute("reset disabled_optimizers")
-    changes = read_parquet([out / "changes" / PART_NAME])
-    found = dict(
-        connection.execute(f"select change, count(*) from {changes} group by 1").fetchall()
-    )
-    return counts | {
-        f"facts_{kind}": found.get(kind, 0) for kind in ("added", "removed", "changed")
-    }
+    return counts | _count_changes(connection, out)
 
 
 def _link(connection: DuckDBPyConnection, language: Language) -> None:
@@ -84,6 +77,16 @@ def run_step(connection: DuckDBPyConnection, name: str) -> int:
     row = connection.execute((STEPS / f"{name}.sql").read_text(encoding="utf-8")).fetchone()
     _log.debug("%s took %.3f s", name, time.perf_counter() - start)
     return int(row[0]) if row else 0
+
+
+def _count_changes(connection: DuckDBPyConnection, out: Path) -> dict[str, int]:
+    changes = read_parquet([out / "changes" / PART_NAME])
+    found = dict(connection.sql(f"select change, count(*) from {changes} group by 1").fetchall())
+    return {f"facts_{kind}": found.get(kind, 0) for kind in ("added", "removed", "changed")}
+
+
+def _write_all(connection: DuckDBPyConnection, names: set[str], out: Path) -> dict[str, int]:
+    return {table.name: _write(connection, table, out) for table in TABLES if table.name in names}
 
 
 def _write(connection: DuckDBPyConnection, table: Table, out: Path) -> int:
