@@ -19,8 +19,8 @@ from factmill.workers.silver import Floats, Silver
 
 FORMAT_VERSION = 1
 # Rounding square roots costs each token the same share of KL divergence, however small it is.
-IMPORTANCE_LEVELS = 160
-LOGIT_STEP = 0.25
+IMPORTANCE_LEVELS = 100
+LOGIT_STEP = 1 / 3
 # A student reads rows in random order, and a row costs it the reading of its group.
 _ROWS_PER_GROUP = 8
 
@@ -40,6 +40,8 @@ def silver_row(input_key: str, document: LabelledDocument, silver: Silver) -> di
     passage, summary = document.passage, Summary.of(document)
     means = silver.logits.sum(0) / max(len(silver.logits), 1)
     steps = np.rint((silver.logits - means) / LOGIT_STEP).clip(-127, 127).astype(np.int8)
+    # A pair's logits rise and fall together, so their differences compress better.
+    shifts = np.rint(steps.mean(1, keepdims=True)).astype(np.int8)
     roots = np.rint(np.sqrt(silver.importance) * IMPORTANCE_LEVELS).astype(np.uint8)
     return {
         "input_key": input_key,
@@ -52,8 +54,8 @@ def silver_row(input_key: str, document: LabelledDocument, silver: Silver) -> di
         "labels": document.labels,
         "unit_sizes": silver.unit_sizes,
         "mean_logits": means,
-        "logits": steps.tobytes(),
-        "importance": roots.tobytes(),
+        "logits": np.hstack([shifts, steps - shifts]).T.tobytes(),
+        "importance": roots.T.tobytes(),
     }
 
 
@@ -121,8 +123,9 @@ def _document(fields: dict[str, Any]) -> LabelledDocument:
 
 def _silver(fields: dict[str, Any], relations: Sequence[str]) -> Silver:
     means, unit_sizes = np.float32(fields["mean_logits"]), np.array(fields["unit_sizes"])
-    steps = np.frombuffer(fields["logits"], np.int8).reshape(-1, 1 + len(relations))
-    roots = np.frombuffer(fields["importance"], np.uint8).reshape(-1, unit_sizes.sum())
+    shifted = np.frombuffer(fields["logits"], np.int8).reshape(2 + len(relations), -1).T
+    steps = shifted[:, :1] + shifted[:, 1:]  # This undoes any overflow of the subtraction.
+    roots = np.frombuffer(fields["importance"], np.uint8).reshape(unit_sizes.sum(), -1).T
     importance: Floats = np.square(roots, dtype=np.float32)
     return Silver(
         relations=relations,

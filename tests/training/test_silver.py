@@ -34,9 +34,9 @@ def test_the_stored_form_keeps_documents_and_nearly_all_of_the_labels(teacher, t
         read, silver = stored.read(number)
         assert read.passage == document.passage
         assert [label[:3] for label in read.labels] == [label[:3] for label in document.labels]
-        np.testing.assert_allclose(silver.logits, exact.logits, atol=0.126)
+        np.testing.assert_allclose(silver.logits, exact.logits, atol=0.167)
         pair = torch.from_numpy(exact.importance), torch.from_numpy(silver.importance)
-        assert losses.evidence_loss(*pair).max() < 1e-3
+        assert losses.evidence_loss(*pair).max() < 5e-3
 
 
 def test_a_batch_is_taught_like_its_documents_alone(teacher, monkeypatch):

@@ -101,7 +101,8 @@ def _write_texts(workspace: Workspace, locations: Sequence[str]) -> None:
     )
     if workspace.value("select bool_or(is_lost) from texts"):
         raise FactmillError(
-            "to keep their labels, name each file of DocRED documents: a JSON array"
+            "DocRED documents would lose their labels: name each JSON array's file, "
+            "and check its labels"
         )
     _write(workspace, TEXTS, "from texts order by input_key")
 
