@@ -14,6 +14,8 @@ from factmill.workers.segmenter import Document
 MAX_PASSAGE_PIECES = 600
 # A longer document is cut to about the length of a common training document.
 USUAL_PASSAGE_PIECES = 360
+# A cut inside a paragraph parts entities that belong together, so pairs are scored across it.
+OVERLAP_PIECES = 120
 
 
 class Excerpt:
@@ -35,7 +37,7 @@ class Excerpt:
         )
 
 
-def plan_passages(document: Document, pieces: WordPieces) -> list[range]:
+def plan_passages(document: Document, pieces: WordPieces, *, overlap: bool = False) -> list[range]:
     """Runs of sentences that end with a section, else with a paragraph, else with a sentence."""
     count = len(document.segments.sentence_bounds) - 1
     sizes = [sum(map(len, map(pieces.of, document.words(each)))) for each in range(count)]
@@ -59,7 +61,15 @@ def plan_passages(document: Document, pieces: WordPieces) -> list[range]:
         if fits and first not in section_starts:
             first = passages.pop().start
         passages.append(range(first, end))
-    return passages
+    if not overlap:
+        return passages
+    whole = {0, *paragraph_starts}
+    return [own if own.start in whole else _reaching_back(own, totals) for own in passages]
+
+
+def _reaching_back(own: range, totals: np.ndarray) -> range:
+    earliest = max(totals[own.start] - OVERLAP_PIECES, totals[own.stop] - MAX_PASSAGE_PIECES)
+    return range(min(max(1, int(totals.searchsorted(earliest))), own.start), own.stop)
 
 
 def _paragraphs(bounds: Sequence[int], totals: np.ndarray) -> Iterator[tuple[int, int]]:

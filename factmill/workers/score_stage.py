@@ -54,7 +54,9 @@ def scenes_of(document: Document, mentions: Sequence[Mention], model: Model) -> 
         return mentions[bisect_left(mentions, (start,)) : bisect_left(mentions, (end,))]
 
     subject = None
-    for own in plan_passages(document, model.pieces):
+    for own in plan_passages(document, model.pieces, overlap=True):
+        if subject:
+            own = range(max(own.start, subject.sentence + 1), own.stop)
         present = within(own[0], own[-1])
         carried = within(subject.sentence, subject.sentence) if subject else []
         yield Scene(document, own, [*carried, *present], subject)
