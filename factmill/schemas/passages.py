@@ -1,5 +1,6 @@
 """Text as models read it, in one pass: words, sentences and entities by word number."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -22,3 +23,9 @@ class Passage:
     sentence_starts: Sequence[int]
     """The number of each sentence's first word."""
     entities: Sequence[Entity] = ()
+
+    def sentence_of(self, mention: WordMention) -> int:
+        return bisect_right(self.sentence_starts, mention.start) - 1
+
+    def sentences_of(self, entity: int) -> list[int]:
+        return sorted(set(map(self.sentence_of, self.entities[entity])))

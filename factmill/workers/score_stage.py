@@ -55,23 +55,26 @@ def scenes_of(document: Document, mentions: Sequence[Mention], model: Model) -> 
 
     subject = None
     for own in plan_passages(document, model.pieces, overlap=True):
-        if subject:
-            own = range(max(own.start, subject.sentence + 1), own.stop)
-        present = within(own[0], own[-1])
-        carried = within(subject.sentence, subject.sentence) if subject else []
-        yield Scene(document, own, [*carried, *present], subject)
         if own.start == 0:
+            present = within(0, own[-1])
             subject = find_subject(document, present)
+            yield Scene(Excerpt(document, own), present, subject)
+        elif subject:
+            own = range(max(own.start, subject.sentence + 1), own.stop)
+            present = [*within(subject.sentence, subject.sentence), *within(own[0], own[-1])]
+            yield Scene(Excerpt(document, own, subject.sentence), present, subject)
+        else:
+            yield Scene(Excerpt(document, own), within(own[0], own[-1]), None)
 
 
 class Scene:
     """A passage with the document's entities that occur in it."""
 
     def __init__(
-        self, document: Document, own: range, mentions: Sequence[Mention], subject: Subject | None
+        self, excerpt: Excerpt, mentions: Sequence[Mention], subject: Subject | None
     ) -> None:
-        self.excerpt = Excerpt(document, own, subject.sentence if subject else None)
-        self._subject = subject
+        self.excerpt = excerpt
+        self._subject = subject.mention.entity if subject else None
         starts, ends = self.excerpt.offsets.T.tolist()
         self._own_span = Span(starts[self.excerpt.first_own_word], ends[-1])
         by_entity: dict[int, list[WordMention]] = {}
@@ -85,25 +88,27 @@ class Scene:
         return max(self._own_span.start - offset, offset - self._own_span.end, 0)
 
     def in_document(self, candidates: Sequence[Candidate]) -> Iterator[Candidate]:
-        """Renumber entities and sentences, and leave out what only repeats the carried sentence."""
+        """Complete the evidence, and number entities and sentences as the document does."""
+        # The subject needs no naming: "She" is understood.
+        first_own = int(self.excerpt.carried is not None)
+        naming = {
+            number: [each for each in self.passage.sentences_of(number) if each >= first_own]
+            for number, entity in enumerate(self.entities)
+            if entity != self._subject
+        }
         for subject, relation, target, margin, evidence in candidates:
-            if self._subject:
-                evidence = self._own_evidence(subject, target, evidence)
-            if evidence:
-                sentences = [self.excerpt.sentences[sentence] for sentence in evidence]
+            needed = [naming[entity] for entity in (subject, target) if entity in naming]
+            if all(needed):  # Else it is only in the carried sentence, which has been judged.
+                sentences = [self.excerpt.sentences[each] for each in _naming(evidence, needed)]
                 yield Candidate(
                     self.entities[subject], relation, self.entities[target], margin, sentences
                 )
 
-    def _own_evidence(self, subject: int, target: int, evidence: Sequence[int]) -> Sequence[int]:
-        assert self._subject
-        others = [
-            [bisect_right(self.passage.sentence_starts, each.start) - 1 for each in mentions]
-            for entity, mentions in ((e, self.passage.entities[e]) for e in (subject, target))
-            if self.entities[entity] != self._subject.mention.entity
-        ]  # The sentences that each entity, the document's subject aside, occurs in.
-        if not all(map(any, others)):
-            return []
-        if any(evidence):
-            return evidence
-        return [sentences[0] for sentences in others if sentences[0]][:1]
+
+def _naming(evidence: Sequence[int], needed: Sequence[Sequence[int]]) -> list[int]:
+    """For each entity that the evidence does not name, add the nearest earlier one that does."""
+    completed = list(evidence)
+    for sentences in needed:
+        if not any(sentence in completed for sentence in sentences):
+            completed.append(sentences[max(bisect_right(sentences, evidence[0]) - 1, 0)])
+    return completed

@@ -53,6 +53,18 @@ def test_a_pronoun_in_a_late_section_is_the_subject(extractor):
     assert [mention.text for mention in extraction.mentions].count("Maria Montessori") == 1
 
 
+def test_evidence_names_both_entities_but_for_the_subject(extractor):
+    text = (
+        "Edinburgh is the capital of Scotland. It is the seventh largest city in the United "
+        "Kingdom. Its centre has many parks. One of them covers Calton Hill. Leith is its port."
+    )
+    facts = extractor(text, min_confidence=0).facts
+    assert any("Edinburgh" not in (fact.subject, fact.object) for fact in facts)
+    for fact in facts:
+        evidence = " ".join(each.sentence for each in fact.evidence)
+        assert all(name in evidence for name in {fact.subject, fact.object} - {"Edinburgh"})
+
+
 def test_entities_are_merged_across_passages(extractor):
     article = long_article(
         "Montessori met Mahatma Gandhi in London.", FILLER, "Gandhi wrote from London."
