@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
@@ -35,17 +36,18 @@ class RayTrain:
             from ray.util.queue import Empty, Queue
 
             points = Queue(actor_options={"num_cpus": 0})
-            trainer = self._trainer(
-                partial(_work, job, device.type, folder, points), device, folder
-            )
+            work = partial(_work, job, device.type, folder, Path.cwd(), points)
             # Off the main thread, Ray Train leaves Ctrl-C to us.
-            fitting = thread.submit(trainer.fit)
-            while not (fitting.done() and points.empty()):
-                with suppress(Empty):
-                    point = points.get(timeout=0.5)
-                    if isinstance(point, FactmillError):
-                        raise point
-                    on_point(*point)
+            fitting = thread.submit(self._trainer(work, device, folder).fit)
+            try:
+                while not (fitting.done() and points.empty()):
+                    with suppress(Empty):
+                        point = points.get(timeout=0.5)
+                        if isinstance(point, FactmillError):
+                            raise point
+                        on_point(*point)
+            finally:
+                points.shutdown(force=True)  # Workers that still run fail at their next point.
             fitting.result()
 
     def _trainer(self, work: Callable[[], None], device: torch.device, folder: str) -> Any:
@@ -77,9 +79,10 @@ class RayTrain:
         )
 
 
-def _work(job: _Job, device_type: str, folder: str, points: Any) -> None:
+def _work(job: _Job, device_type: str, folder: str, cwd: Path, points: Any) -> None:
     import ray.train
 
+    os.chdir(cwd)  # A recipe's paths may be relative.
     context = ray.train.get_context()
     rank = context.get_world_rank()
     # TorchTrainer would have the workers meet at a port that is open on every interface.

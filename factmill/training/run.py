@@ -114,9 +114,9 @@ class Run:
         """All that decides the result. A run is resumed only if this is unchanged."""
         data = {name: _digest(path) for name, path in self.paths.items()}
         start = self.start and _digest(self.start.path, "*.safetensors")
-        fields = dataclasses.asdict(self.recipe) | {"data": data, "start": start}
+        fields = dataclasses.asdict(self.recipe)
         fields["model"] |= dataclasses.asdict(self.config.architecture)
-        plan: dict[str, Any] = json.loads(json.dumps(fields))
+        plan: dict[str, Any] = json.loads(json.dumps(fields | {"data": data, "start": start}))
         return plan
 
     @contextmanager
