@@ -49,7 +49,9 @@ class Model:
     def tagger(self) -> Tagger:
         folder = self.folder.tagger_folder
         network = load_tagger_network(folder.path, folder.config.architecture)
-        prepare_for_inference(network.encoder, network.head, self.device, self.precision)
+        prepare_for_inference(
+            network.encoder, network.head, self.tagger_pieces, self.device, self.precision
+        )
         return Tagger(network, self.tagger_pieces, folder.config.architecture.entity_types)
 
     @cached_property
@@ -60,7 +62,9 @@ class Model:
     @cached_property
     def scorer(self) -> Scorer:
         network = load_dreeam(self.folder.path, self.config.architecture)
-        prepare_for_inference(network.encoder, network.head, self.device, self.precision)
+        prepare_for_inference(
+            network.encoder, network.head, self.pieces, self.device, self.precision
+        )
         return Scorer(network, self.pieces)
 
 
