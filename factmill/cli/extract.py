@@ -1,6 +1,6 @@
 import argparse
-import dataclasses
 import sys
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import factmill
@@ -23,7 +23,7 @@ def run(arguments: argparse.Namespace) -> None:
     content = _read(arguments.file)
     extractor = factmill.Extractor.load(arguments.model, device=arguments.device)
     facts = extractor(content, min_confidence=arguments.min_confidence).facts
-    rows = [dataclasses.asdict(fact) | {"confidence": round(fact.confidence, 3)} for fact in facts]
+    rows = [asdict(replace(fact, confidence=round(fact.confidence, 3))) for fact in facts]
     columns = ["subject", "relation", "object", "confidence", "evidence"]
     if arguments.format == "json":
         columns.insert(1, "relation_id")

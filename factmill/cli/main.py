@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 
 from factmill import FactmillError, __version__
-from factmill.cli.summary import printable
+from factmill.cli.table import printable
 
 COMMANDS = {
     "build": "turn dumps or text into a knowledge base (KB)",

@@ -3,7 +3,7 @@ import json
 
 import factmill
 from factmill.cli.output import print_rows
-from factmill.cli.summary import printable
+from factmill.cli.table import printable
 
 _INPUTS_SHOWN = 3
 _TEMPLATES_SHOWN = 10

@@ -4,6 +4,8 @@ import shlex
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING
 
+from factmill.cli.table import printable
+
 if TYPE_CHECKING:
     from factmill.pipeline.run import Report
 
@@ -62,11 +64,6 @@ def _skipped(kb: str) -> str:
         reasons = opened.sql(query).fetchall()
     shown = [f"{count:,} × {printable(reason)}" for count, reason in reasons[:_REASONS_SHOWN]]
     return "; ".join(shown + ["more in the table `skipped`"] * (len(reasons) > _REASONS_SHOWN))
-
-
-def printable(text: str) -> str:
-    """Messages quote users' text, which must not steer the terminal."""
-    return "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)
 
 
 def _shares(seconds: Mapping[str, float]) -> str:

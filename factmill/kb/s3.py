@@ -96,9 +96,9 @@ class S3Storage:
 
     def replace(self, name: str, content: bytes, *, expected: bytes | None) -> None:
         found = self._get(name)
-        if (found and found["Body"]) != expected:
+        if (found["Body"] if found else None) != expected:
             raise second_writer(self)
-        self._put(name, content, found and found["ETag"])
+        self._put(name, content, found["ETag"] if found else None)
 
     def delete(self, names: Iterable[str]) -> None:
         keys = [{"Key": self._key(name)} for name in names]
@@ -106,6 +106,9 @@ class S3Storage:
             for first in range(0, len(keys), _DELETES_AT_ONCE):
                 batch = keys[first : first + _DELETES_AT_ONCE]
                 s3.delete_objects(Bucket=self._bucket, Delete={"Objects": batch})
+
+    def clear(self, folder: str) -> None:
+        self.delete(self.sizes(folder))
 
     @contextmanager
     def lock(self) -> Iterator[None]:

@@ -29,14 +29,12 @@ class Settings:
 
     @classmethod
     def from_dict(cls, fields: dict[str, Any]) -> Self:
-        return cls(
-            **fields
-            | {
-                "model_config": ModelConfig.from_dict(fields["model_config"]),
-                "relation_set": RelationSet.from_dict(fields["relation_set"]),
-                "derive_version": DERIVE_VERSION,
-            }
-        )
+        parsed: dict[str, Any] = {
+            "model_config": ModelConfig.from_dict(fields["model_config"]),
+            "relation_set": RelationSet.from_dict(fields["relation_set"]),
+            "derive_version": DERIVE_VERSION,  # These settings go to this version's pass.
+        }
+        return cls(**fields | parsed)
 
     def to_dict(self) -> dict[str, Any]:
         fields = dataclasses.asdict(self) | {"relation_set": self.relation_set.to_dict()}

@@ -52,6 +52,9 @@ class Storage(Protocol):
 
     def delete(self, names: Iterable[str]) -> None: ...
 
+    def clear(self, folder: str) -> None:
+        """Delete a folder with all that is in it."""
+
     def lock(self) -> AbstractContextManager[None]:
         """Be the only writer, or refuse. A dead writer's lock does not count."""
 
@@ -151,6 +154,9 @@ class FolderStorage:
             with suppress(OSError):  # Stops at the first folder that is not empty.
                 for folder in Path(name).parents[:-1]:
                     (self.root / folder).rmdir()
+
+    def clear(self, folder: str) -> None:
+        shutil.rmtree(self.root / folder, ignore_errors=True)
 
     @contextmanager
     def lock(self) -> Iterator[None]:

@@ -44,7 +44,8 @@ class Writer:
 
     def finish(self) -> None:
         """Delete what no generation needs, and bring `kb.duckdb` up to date."""
-        self._collect(GENERATIONS, LAYERS, WORK)
+        self._collect(GENERATIONS, LAYERS)
+        self.storage.clear(WORK)
         if self.manifest.current:
             publish(self.storage, self.manifest.current)
 

@@ -2,35 +2,18 @@
 
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import Any, Generic, Self, TypeVar
 
-from factmill.pipeline.cluster import get, resource
+from factmill.pipeline.cluster import get
+from factmill.pipeline.hardware import ACTORS_PER_GPU, Hardware, capacity
 from factmill.pipeline.isolation import describe
 from factmill.schemas.errors import FactmillError
 
 Unit = TypeVar("Unit")
 
-# Much of an actor's work is on the CPU, so one alone cannot keep a GPU busy.
-ACTORS_PER_GPU = 4
-_BYTES_PER_ACTOR = 1.5 * 2**30
 _MAX_FAILED_STARTS = 5
 _RESIZE_SECONDS = 1.0
-
-
-def choose_device(device: str, *, can_grow: bool) -> str:
-    """ "cuda" or "cpu", by what the cluster has. One that can grow may get its GPUs later."""
-    if device == "auto":
-        return "cuda" if resource("GPU") else "cpu"
-    if device == "cuda" and not can_grow and not resource("GPU"):
-        raise FactmillError("this machine has no GPU: use the device 'auto' or 'cpu'")
-    return device
-
-
-def capacity(device: str) -> int:
-    """How many actors the cluster can hold now."""
-    if device == "cuda":
-        return int(resource("GPU")) * ACTORS_PER_GPU
-    return int(min(resource("CPU"), max(1, resource("memory") // _BYTES_PER_ACTOR)))
 
 
 class ActorPool(Generic[Unit]):
@@ -41,10 +24,9 @@ class ActorPool(Generic[Unit]):
         actor_class: type,
         arguments: tuple[object, ...],
         submit: Callable[[Any, Unit], Any],
-        *,
         device: str,
-        most: int,
-        can_grow: bool,
+        hardware: Hardware,
+        units: int,
     ) -> None:
         import ray
 
@@ -52,10 +34,12 @@ class ActorPool(Generic[Unit]):
         needs = (
             {"num_cpus": 0, "num_gpus": 1 / ACTORS_PER_GPU} if device == "cuda" else {"num_cpus": 1}
         )
-        self._start = lambda: remote_class.remote(*arguments)
-        remote_class = ray.remote(actor_class).options(**needs)
+        self._start: Callable[[], Any] = partial(
+            ray.remote(actor_class).options(**needs).remote, *arguments
+        )
         self._submit = submit
-        self._device, self._most, self._can_grow = device, most, can_grow
+        self._device, self._can_grow = device, hardware.can_grow
+        self._most = min(hardware.workers or units, units)
         self._loading: dict[Any, Any] = {}
         self._idle: list[Any] = []
         self._busy: dict[Any, Any] = {}

@@ -47,7 +47,7 @@ def loopback_only() -> Iterator[None]:
 
 
 @contextmanager
-def ray_session(address: str | None = None, cpus: int | None = None) -> Iterator[None]:
+def ray_session(address: str | None = None) -> Iterator[None]:
     """Use the caller's Ray, else join the cluster at `address`, else start a private one."""
     with ExitStack() as stack:
         if address is None and not _is_connected():
@@ -56,7 +56,7 @@ def ray_session(address: str | None = None, cpus: int | None = None) -> Iterator
 
         if not ray.is_initialized():
             stack.callback(ray.shutdown)
-            _connect(address, cpus)
+            _connect(address)
         yield
 
 
@@ -64,7 +64,7 @@ def _is_connected() -> bool:
     return "ray" in sys.modules and bool(sys.modules["ray"].is_initialized())
 
 
-def _connect(address: str | None, cpus: int | None) -> None:
+def _connect(address: str | None) -> None:
     import ray
 
     quiet: dict[str, Any] = {"log_to_driver": False, "logging_level": logging.ERROR}
@@ -73,7 +73,6 @@ def _connect(address: str | None, cpus: int | None) -> None:
             address="local",
             include_dashboard=False,
             resources={"TPU": 0},  # Else Ray asks GCP's metadata address for TPUs.
-            num_cpus=cpus,
             object_store_memory=_OBJECT_STORE_BYTES_PER_CPU * min(os.cpu_count() or 1, 16),
             **quiet,
         )

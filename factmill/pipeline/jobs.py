@@ -1,30 +1,30 @@
 """Building, updating and rolling back a KB."""
 
 import dataclasses
-import hashlib
-import os
-from collections.abc import Sequence
 from typing import Any, Literal
 
-from factmill.kb import derive
 from factmill.kb.generations import SIDE_LAYERS
-from factmill.kb.layers import LAYERS
 from factmill.kb.manifest import Generation
 from factmill.kb.review.applying import take_in_decisions
 from factmill.kb.settings import Settings
-from factmill.kb.storage import Storage, move_into, open_storage
+from factmill.kb.storage import open_storage
 from factmill.kb.store import current_generation
 from factmill.kb.writer import open_writer
+from factmill.pipeline.hardware import Hardware
+from factmill.pipeline.preparation import (
+    Location,
+    check_language,
+    import_files,
+    model_settings,
+    open_readable_sources,
+    read_options,
+)
 from factmill.pipeline.progress import Progress
-from factmill.pipeline.run import Hardware, Report, Run
-from factmill.pipeline.sources import ReadOptions, open_sources, read_template_rules
-from factmill.pipeline.sources.protocols import Source
+from factmill.pipeline.run import Report, Run
+from factmill.pipeline.sources import ReadOptions
 from factmill.schemas.errors import FactmillError
 from factmill.schemas.model import DEFAULT_MODEL
-from factmill.schemas.relations import RelationSet
 from factmill.workers.model_folder import ModelFolder
-
-Location = str | os.PathLike[str]
 
 
 def build(
@@ -51,11 +51,9 @@ def build(
     The same call resumes a build that was interrupted. docs/commands.md explains the options.
     """
     hardware = Hardware(address=address, device=device, workers=workers)
-    options = _read_options(
-        ReadOptions(), sections, text_column, id_column, title_column, templates
-    )
-    settings = _settings(model, options, min_confidence)
-    sources = _open_sources(inputs, options, settings)
+    options = read_options(ReadOptions(), sections, text_column, id_column, title_column, templates)
+    settings = model_settings(model, options, min_confidence)
+    sources = open_readable_sources(inputs, options, settings)
     with open_writer(open_storage(out), create=True) as writer:
         built_from = writer.manifest.inputs
         if built_from and {*built_from} != {source.location for source in sources}:
@@ -64,7 +62,9 @@ def build(
                 "use `update` to add to it, or name a new folder"
             )
         shown = Progress(progress)
-        side_parts = _import(writer.storage, shown, ids=ids, reference=reference, aliases=aliases)
+        side_parts = import_files(
+            writer.storage, shown, ids=ids, reference=reference, aliases=aliases
+        )
         return Run(writer, settings, hardware, shown)(sources, side_parts, absent="refuse")
 
 
@@ -100,7 +100,7 @@ def update(
         current = current_generation(writer.storage)
         stored = Settings.from_dict(current.settings)
         before = ReadOptions(**stored.read_options)
-        options = _read_options(before, sections, text_column, id_column, title_column, templates)
+        options = read_options(before, sections, text_column, id_column, title_column, templates)
         if not prune and (options.sections != before.sections or templates):
             raise FactmillError(
                 "other sections or templates change every page: give the whole corpus, with --prune"
@@ -110,14 +110,14 @@ def update(
         if model is None and inputs is None and not ModelFolder.exists(stored.model):
             settings = dataclasses.replace(stored, min_confidence=min_confidence)
         else:
-            settings = _settings(model or stored.model, options, min_confidence)
-        _check_language(stored.model_config.language, "the KB", settings)
-        sources = [] if inputs is None else _open_sources(inputs, options, settings)
+            settings = model_settings(model or stored.model, options, min_confidence)
+        check_language(stored.model_config.language, "the KB", settings)
+        sources = [] if inputs is None else open_readable_sources(inputs, options, settings)
 
         shown = Progress(progress)
         side_parts = {name: current.layers[name] for name in SIDE_LAYERS if name in current.layers}
         if not dry_run:
-            side_parts |= _import(
+            side_parts |= import_files(
                 writer.storage, shown, ids=ids, reference=reference, aliases=aliases
             )
         run = Run(writer, settings, hardware, shown)
@@ -130,70 +130,3 @@ def rollback(kb: Location) -> Generation:
         writer.roll_back()
         take_in_decisions(writer)
         return current_generation(writer.storage)
-
-
-def _read_options(
-    usual: ReadOptions,
-    sections: str | None,
-    text_column: str | None,
-    id_column: str | None,
-    title_column: str | None,
-    templates: Location | None,
-) -> ReadOptions:
-    given: dict[str, Any] = {
-        "sections": sections,
-        "text_column": text_column,
-        "id_column": id_column,
-        "title_column": title_column,
-        "templates": templates and read_template_rules(templates),
-    }
-    return dataclasses.replace(
-        usual, **{name: value for name, value in given.items() if value is not None}
-    )
-
-
-def _settings(model: Location, options: ReadOptions, min_confidence: float | None) -> Settings:
-    folder = ModelFolder.find(os.fspath(model))
-    return Settings(
-        model=folder.name,
-        model_config=folder.config,
-        relation_set=RelationSet.load(folder.config.relation_set, folder.path),
-        mentions_fingerprint=folder.mentions_fingerprint(),
-        scores_fingerprint=folder.scores_fingerprint(),
-        read_options=dataclasses.asdict(options),
-        min_confidence=min_confidence,
-    )
-
-
-def _open_sources(inputs: Any, options: ReadOptions, settings: Settings) -> Sequence[Source]:
-    sources = open_sources(inputs, options)
-    for source in sources:
-        _check_language(source.language, source.location, settings)
-    return sources
-
-
-def _check_language(language: str | None, what: str, settings: Settings) -> None:
-    known = settings.model_config.language
-    if language and language.partition("-")[0] != known:
-        raise FactmillError(
-            f"{what} is in the language '{language}', "
-            f"but the model {settings.model} reads '{known}'"
-        )
-
-
-def _import(storage: Storage, progress: Progress, **files: Location | None) -> dict[str, list[str]]:
-    """Copy what is needed of each file into the KB, so that later updates can do without it."""
-    importers = {
-        "ids": derive.import_ids,
-        "reference": derive.import_reference,
-        "aliases": derive.import_aliases,
-    }
-    parts = {}
-    for layer, file in files.items():
-        if file is not None:
-            with progress.stage(f"importing {layer}"), storage.scratch() as scratch:
-                importers[layer](os.fspath(file), path := scratch / "imported.parquet")
-                with path.open("rb") as imported:
-                    digest = hashlib.file_digest(imported, "sha256").hexdigest()[:32]
-                parts[layer] = [move_into(storage, path, f"{LAYERS}/{layer}/{digest}.parquet")]
-    return parts

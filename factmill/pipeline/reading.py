@@ -71,7 +71,9 @@ def _units(sources: Sequence[Source]) -> Iterator[ReadUnit]:
     import ray
 
     # It reserves no CPU, since it mostly waits for the tasks that it feeds.
-    cut = ray.remote(_shards).options(num_cpus=0, _generator_backpressure_num_objects=_SHARDS_AHEAD)
+    cut: Any = ray.remote(_shards).options(
+        num_cpus=0, _generator_backpressure_num_objects=_SHARDS_AHEAD
+    )
     for source in sources:
         if source.in_memory:
             yield from (ReadUnit(source.location, ray.put(shard)) for shard in source.shards())

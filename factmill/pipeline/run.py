@@ -13,8 +13,8 @@ from factmill.kb.review.applying import take_in_decisions
 from factmill.kb.settings import Settings
 from factmill.kb.storage import WORK
 from factmill.kb.writer import Writer
-from factmill.pipeline.actor_pool import choose_device
 from factmill.pipeline.cluster import ray_session, run_pass
+from factmill.pipeline.hardware import Hardware, choose_device
 from factmill.pipeline.planning import DocumentCounts, Plan, Request, plan
 from factmill.pipeline.progress import Progress
 from factmill.pipeline.reading import StagedInput, read_sources
@@ -24,19 +24,6 @@ from factmill.schemas.errors import FactmillError
 from factmill.workers.model_folder import ModelFolder
 
 _LEAST_BATCH_CHARACTERS = {"cpu": 6_000, "cuda": 400_000}
-
-
-@dataclass(frozen=True, kw_only=True)
-class Hardware:
-    address: str | None = None
-    device: str = "auto"
-    workers: int | None = None
-
-    def __post_init__(self) -> None:
-        if self.device not in ("auto", "cpu", "cuda"):
-            raise FactmillError(f"the device must be auto, cpu or cuda, not {self.device!r}")
-        if self.workers is not None and self.workers < 1:
-            raise FactmillError(f"there must be at least 1 worker, not {self.workers}")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -94,7 +81,7 @@ class Run:
                 inputs = [source.location for source in sources] if absent != "keep" else None
                 self._writer.commit(generation, inputs)
         if dry_run:
-            self._storage.delete(self._storage.sizes(WORK))
+            self._storage.clear(WORK)
         else:
             with self._progress.stage("publishing"):
                 self._writer.finish()
@@ -115,10 +102,9 @@ class Run:
     def _start_ray(self) -> str:
         """Returns the device that the models will run on."""
         if self._device is None:
-            hardware = self._hardware
             with self._progress.stage("starting"):
-                self._ray.enter_context(ray_session(hardware.address))
-            self._device = choose_device(hardware.device, can_grow=hardware.address is not None)
+                self._ray.enter_context(ray_session(self._hardware.address))
+            self._device = choose_device(self._hardware)
         return self._device
 
     def _read(self, sources: Sequence[Source], absent: str) -> StagedInput:
@@ -154,8 +140,7 @@ class Run:
             self._settings,
             self._progress,
             device=self._start_ray(),
-            workers=self._hardware.workers,
-            can_grow=self._hardware.address is not None,
+            hardware=self._hardware,
         )
 
     def _resolve(self, parts: Parts, staged: StagedInput) -> Generation | None:

@@ -1,6 +1,5 @@
 """Relation extraction's metrics, in percent. docs/evaluation.md defines them."""
 
-import bisect
 import itertools
 from collections import Counter
 from collections.abc import Callable, Container, Hashable, Iterable, Sequence, Set
@@ -150,10 +149,7 @@ def _named(document: LabelledDocument, label: Label) -> Iterable[NamedFact]:
 
 
 def _sentence_distances(passage: Passage) -> Callable[[Label | Candidate], int]:
-    sentences = [
-        {bisect.bisect(passage.sentence_starts, mention.start) for mention in entity}
-        for entity in passage.entities
-    ]
+    sentences = [set(map(passage.sentence_of, entity)) for entity in passage.entities]
     return lambda triple: min(
         abs(first - second)
         for first in sentences[triple.subject]

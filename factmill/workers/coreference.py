@@ -51,4 +51,4 @@ def cluster(probabilities: NDArray[np.float32]) -> list[list[int]]:
 def _equal(values: Sequence[Hashable]) -> NDArray[np.bool_]:
     numbers: dict[Hashable, int] = {}
     numbered = np.array([numbers.setdefault(value, len(numbers)) for value in values])
-    return np.equal.outer(numbered, numbered)
+    return np.asarray(np.equal.outer(numbered, numbered))

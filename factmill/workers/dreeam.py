@@ -51,8 +51,9 @@ def token_importance(subject_attention: Tensor, object_attention: Tensor) -> Ten
 
 def outer_products(subjects: Tensor, objects: Tensor, group_size: int) -> Tensor:
     """[pairs, head width] twice -> [pairs, head width · group size] (eq. 3.7)"""
-    subject_groups = subjects.unflatten(1, (-1, group_size, 1))
-    return (subject_groups * objects.unflatten(1, (-1, 1, group_size))).flatten(1)
+    subject_groups: Tensor = subjects.unflatten(1, (-1, group_size, 1))
+    object_groups: Tensor = objects.unflatten(1, (-1, 1, group_size))
+    return (subject_groups * object_groups).flatten(1)
 
 
 class PairHead(nn.Module):

@@ -85,7 +85,7 @@ class EncoderLayer(nn.Module):
 
 
 def _scores(query: Tensor, key: Tensor, is_token: Tensor | None) -> Tensor:
-    scores = (query * query.shape[-1] ** -0.5) @ key.mT
+    scores: Tensor = (query * query.shape[-1] ** -0.5) @ key.mT
     return scores if is_token is None else scores.masked_fill_(~is_token, -torch.inf)
 
 

@@ -1,6 +1,5 @@
 """Inference-stage fusion (Ma 2024, eq. 3.14): scoring a triple again, on its evidence alone."""
 
-from bisect import bisect_right
 from collections.abc import Sequence
 
 from factmill.schemas.documents import Candidate
@@ -42,9 +41,9 @@ def _sentences(passage: Passage, candidate: Candidate) -> _Sentences:
     """The evidence, and the first sentence of an entity that the evidence lacks."""
     chosen = set(candidate.evidence)
     for entity in (candidate.subject, candidate.object):
-        mentioning = {_sentence_of(passage, mention) for mention in passage.entities[entity]}
-        if mentioning.isdisjoint(candidate.evidence):
-            chosen.add(min(mentioning))
+        mentioning = passage.sentences_of(entity)
+        if set(mentioning).isdisjoint(candidate.evidence):
+            chosen.add(mentioning[0])
     return tuple(sorted(chosen))
 
 
@@ -59,12 +58,8 @@ def _extract(passage: Passage, sentences: _Sentences) -> tuple[Passage, list[int
     entities: dict[int, list[WordMention]] = {}
     for number, entity in enumerate(passage.entities):
         for mention in entity:
-            if (shift := shifts.get(_sentence_of(passage, mention))) is not None:
+            if (shift := shifts.get(passage.sentence_of(mention))) is not None:
                 moved = WordMention(mention.start + shift, mention.end + shift, mention.type)
                 entities.setdefault(number, []).append(moved)
     starts = [bounds[sentence] + shift for sentence, shift in shifts.items()]
     return Passage(words=words, sentence_starts=starts, entities=[*entities.values()]), [*entities]
-
-
-def _sentence_of(passage: Passage, mention: WordMention) -> int:
-    return bisect_right(passage.sentence_starts, mention.start) - 1

@@ -40,7 +40,7 @@ class Scorer:
         attention = self.network.encode([marked]).attention
         by_token = token_importance(attention[:, :, [subject]], attention[:, :, [target]])
         running_total = np.r_[np.float32(0), by_token.flatten().cumsum(0).cpu().numpy()]
-        return np.diff(running_total[marked.word_starts])
+        return np.asarray(np.diff(running_total[marked.word_starts]))
 
     @torch.inference_mode()
     def _score_batch(self, passages: Sequence[MarkedPassage]) -> list[list[Candidate]]:

@@ -66,9 +66,9 @@ class Segmenter:
 
     def _words(self, text: str, start: int, end: int) -> Iterator[np.ndarray]:
         for stretch in _STRETCH.finditer(text, start, end):
-            if len(self._tokenizer.vocab) > _MAX_VOCABULARY:
+            if len(self._pipeline.vocab) > _MAX_VOCABULARY:
                 self._start_afresh()
-            columns = self._tokenizer(stretch[0]).to_array(["IDX", "LENGTH", "IS_SPACE"])
+            columns = self._pipeline.tokenizer(stretch[0]).to_array(["IDX", "LENGTH", "IS_SPACE"])
             columns = columns.astype(np.int64)
             yield columns[columns[:, 2] == 0, :2].cumsum(1) + stretch.start()
 
@@ -76,4 +76,4 @@ class Segmenter:
         """spaCy remembers every word it meets, for ever."""
         import spacy  # Late, so that the models and their benchmark run where spaCy is absent.
 
-        self._tokenizer = spacy.blank(self._language).tokenizer
+        self._pipeline = spacy.blank(self._language)

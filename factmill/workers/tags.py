@@ -31,7 +31,7 @@ def decode_mentions(
 
 
 def _continues(tags: Integers) -> NDArray[np.bool_]:
-    return np.logical_and(tags > 0, tags % 2 == 0)
+    return np.asarray((tags > 0) & (tags % 2 == 0))
 
 
 def _viterbi(logits: NDArray[np.float32]) -> list[int]:

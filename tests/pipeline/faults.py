@@ -54,3 +54,12 @@ class FaultyWorker(model_worker.ModelWorker):
         for document in batch.documents:
             misbehave(document.content.text)
         return super().score(batch)
+
+
+class WorkerOnAPretendGpu(model_worker.ModelWorker):
+    def __init__(self, storage, settings, device):
+        assert device == "cuda"
+        super().__init__(storage, settings, "cpu")
+
+    def load_and_score(self, batch):
+        raise OSError("a GPU actor is fed by CPU tasks")

@@ -1,6 +1,8 @@
 """Running the command as its own process, and harming that run's processes alone."""
 
 import contextlib
+import os
+import signal
 import subprocess
 import sys
 import time
@@ -8,10 +10,15 @@ import time
 import psutil
 
 
+def as_from_a_terminal():
+    os.setsid()
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # A background job inherits it ignored.
+
+
 def start(*arguments):
     command = [sys.executable, "-m", "factmill", *map(str, arguments)]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    return psutil.Popen(command, text=True, start_new_session=True, **pipes)
+    return psutil.Popen(command, text=True, preexec_fn=as_from_a_terminal, **pipes)
 
 
 def finish(process):

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import threading
 import uuid
 from pathlib import Path
 
@@ -13,9 +14,11 @@ from huggingface_hub import constants as hub
 import factmill
 from factmill.kb import s3
 from factmill.kb.storage import open_storage
+from factmill.pipeline import scoring
 from factmill.pipeline.cluster import loopback_only
+from tests.pipeline import faults
 from tests.pipeline.processes import family, finish, start, wait_for
-from tests.pipeline.wiki import ARTICLES, contents, write_dump
+from tests.pipeline.wiki import ARTICLES, contents, rows, write_dump
 
 ROOT = Path(__file__).parents[2]
 
@@ -52,34 +55,42 @@ def url(s3_server):
     return f"s3://corpus/{uuid.uuid4().hex}/kb"
 
 
-def test_losing_a_node_with_the_kb_on_s3(url, inline, tmp_path):
-    corpus = tmp_path / "corpus.txt"
-    inputs = [ROOT / "examples/wiki.xml", corpus]
-    corpus.write_text("Edvard Grieg was born in Bergen.")
+NODE = {"num_cpus": 1, "resources": {"TPU": 0}}
+
+
+@pytest.fixture
+def cluster():
     with loopback_only():
         from ray.cluster_utils import Cluster
 
-        node = {"num_cpus": 1, "resources": {"TPU": 0}}
-        cluster = Cluster(initialize_head=True, head_node_args=node | {"include_dashboard": False})
+        nodes = Cluster(initialize_head=True, head_node_args=NODE | {"include_dashboard": False})
         try:
-            second = cluster.add_node(**node)
-            raylet = psutil.Process(second.all_processes["raylet"][0].process.pid)
-            build = start(
-                "build", *inputs, "--out", url, "--model", "small", "--address", cluster.address
-            )
-            wait_for(
-                lambda: (
-                    family(raylet, "ray::ModelWorker.load_and_score") or build.poll() is not None
-                )
-            )
-            assert build.poll() is None, build.communicate()
-            cluster.remove_node(second, allow_graceful=False)
-            finish(build)
+            yield nodes
         finally:
-            cluster.shutdown()
+            nodes.shutdown()
 
-    inline.build(inputs, tmp_path / "local")
-    assert contents(url) == contents(tmp_path / "local")
+
+def test_losing_a_node_with_the_kb_on_s3(url, cluster, inline, tmp_path):
+    example, second = ROOT / "examples/wiki.xml", cluster.add_node(**NODE)
+    raylet = psutil.Process(second.all_processes["raylet"][0].process.pid)
+    build = start("build", example, "--out", url, "--model", "small", "--address", cluster.address)
+    wait_for(lambda: family(raylet, "ray::ModelWorker.load_and_score") or build.poll() is not None)
+    assert build.poll() is None, build.communicate()
+    cluster.remove_node(second, allow_graceful=False)
+    finish(build)
+
+    inline.build(example, tmp_path)
+    assert contents(url) == contents(tmp_path)
+
+
+def test_a_gpu_node_that_joins_later_is_used_and_fed(cluster, tmp_path, monkeypatch):
+    monkeypatch.setattr(scoring, "ModelWorker", faults.WorkerOnAPretendGpu)
+    joining = threading.Timer(5, lambda: cluster.add_node(**NODE, num_gpus=1, wait=False))
+    joining.start()
+    options = {"model": "small", "address": cluster.address, "device": "cuda", "progress": False}
+    factmill.build(["Grieg was born in Bergen."], tmp_path, **options)
+    joining.join()
+    assert rows(tmp_path, "select object from facts where relation_id = 'P19'") == [("Bergen",)]
 
 
 def test_update_and_rollback_on_s3(url, inline, tmp_path):

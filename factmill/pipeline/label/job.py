@@ -3,24 +3,28 @@
 import json
 import time
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
 from factmill.kb.layers import LAYERS, Parts
 from factmill.kb.settings import Settings
 from factmill.kb.storage import WORK, Storage, open_storage
-from factmill.pipeline import jobs
-from factmill.pipeline.actor_pool import ActorPool, choose_device
+from factmill.pipeline.actor_pool import ActorPool
 from factmill.pipeline.batches import Batch
 from factmill.pipeline.cluster import ray_session, run_pass
-from factmill.pipeline.isolation import run_isolating
-from factmill.pipeline.jobs import Location
+from factmill.pipeline.hardware import Hardware, choose_device
 from factmill.pipeline.label.planning import Request, plan, silver_parts
 from factmill.pipeline.label.worker import Teacher
+from factmill.pipeline.preparation import (
+    Location,
+    import_files,
+    model_settings,
+    open_readable_sources,
+    read_options,
+)
 from factmill.pipeline.progress import Progress
 from factmill.pipeline.reading import read_sources
-from factmill.pipeline.run import Hardware
+from factmill.pipeline.scoring import run_batches
 from factmill.pipeline.sources import ReadOptions
 from factmill.schemas.errors import FactmillError
 from factmill.schemas.model import DEFAULT_MODEL
@@ -66,9 +70,9 @@ def label(
     if ids and not reference:
         raise FactmillError("ids are of use only with a reference")
     columns = text_column, id_column, title_column
-    options = jobs._read_options(ReadOptions(), sections, *columns, templates)
-    settings = jobs._settings(model, options, None)
-    sources = jobs._open_sources(inputs, options, settings)
+    options = read_options(ReadOptions(), sections, *columns, templates)
+    settings = model_settings(model, options, None)
+    sources = open_readable_sources(inputs, options, settings)
     if not (storage.is_unused() or storage.exists(SETTINGS_FILE)):
         raise FactmillError(f"{storage.location} is not empty: give a new folder")
     with storage.lock():
@@ -76,7 +80,7 @@ def label(
         if address is None:
             ModelFolder.find(settings.model).download()
         with ray_session(address):
-            device = choose_device(device, can_grow=address is not None)
+            device = choose_device(hardware)
             staged = read_sources(sources, storage, shown)
             request = Request(
                 storage=storage,
@@ -88,8 +92,11 @@ def label(
             with shown.stage("planning"):
                 planned = run_pass(plan, request)
             arguments = storage, settings, device, reference is not None
-            failures = _teach(planned.batches, arguments, device, hardware, shown)
-        storage.delete([*storage.sizes(WORK), *storage.sizes(LAYERS)])
+            pool = ActorPool(Teacher, arguments, _submit, device, hardware, len(planned.batches))
+            outcomes = run_batches(planned.batches, pool, shown, "labelling")
+        storage.clear(WORK)
+        storage.clear(LAYERS)
+    failures = Counter(outcome.failure for outcome in outcomes if outcome.failure)
     if staged.cut_short:
         raise FactmillError(f"{staged.cut_short[0][1]}; the whole pages were labelled")
     return LabelReport(
@@ -99,6 +106,10 @@ def label(
         size=sum(silver_parts(storage).values()),
         seconds=time.monotonic() - started,
     )
+
+
+def _submit(teacher: Any, batch: Batch) -> Any:
+    return teacher.label.remote(batch)
 
 
 def _claim(
@@ -111,7 +122,7 @@ def _claim(
     """Keep two teachers' or references' labels out of one folder. Returns the imported files."""
     if (stored := storage.read(SETTINGS_FILE)) is None:
         storage.replace(SETTINGS_FILE, stored := b"{}", expected=None)
-    side_parts = jobs._import(storage, progress, ids=ids, reference=reference)
+    side_parts = import_files(storage, progress, ids=ids, reference=reference)
     fingerprints = [settings.mentions_fingerprint, settings.scores_fingerprint]
     identity = {"model": fingerprints, **side_parts}
     if silver_parts(storage) and json.loads(stored) != identity:
@@ -120,29 +131,3 @@ def _claim(
         )
     storage.replace(SETTINGS_FILE, json.dumps(identity, indent=1).encode(), expected=stored)
     return side_parts
-
-
-def _teach(
-    batches: Sequence[Batch],
-    arguments: tuple[object, ...],
-    device: str,
-    hardware: Hardware,
-    progress: Progress,
-) -> Counter[str]:
-    """Returns how many texts were given up, by reason."""
-    failures: Counter[str] = Counter()
-    total = sum(batch.characters for batch in batches)
-    pool: ActorPool[Batch] = ActorPool(
-        Teacher,
-        arguments,
-        lambda actor, batch: actor.label.remote(batch),
-        device=device,
-        most=min(hardware.workers or len(batches), len(batches)),
-        can_grow=hardware.address is not None,
-    )
-    with pool, progress.stage("labelling", unit="documents", total_work=total) as advance:
-        for outcome in run_isolating(batches, pool):
-            if outcome.failure:
-                failures[outcome.failure] += 1
-            advance(len(outcome.unit.rows), outcome.unit.characters)
-    return failures

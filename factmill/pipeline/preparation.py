@@ -1,0 +1,91 @@
+"""From the options that jobs share to their settings, sources and imported files."""
+
+import dataclasses
+import hashlib
+import os
+from collections.abc import Sequence
+from typing import Any
+
+from factmill.kb import derive
+from factmill.kb.layers import LAYERS
+from factmill.kb.settings import Settings
+from factmill.kb.storage import Storage, move_into
+from factmill.pipeline.progress import Progress
+from factmill.pipeline.sources import ReadOptions, open_sources, read_template_rules
+from factmill.pipeline.sources.protocols import Source
+from factmill.schemas.errors import FactmillError
+from factmill.schemas.relations import RelationSet
+from factmill.workers.model_folder import ModelFolder
+
+Location = str | os.PathLike[str]
+
+
+def read_options(
+    usual: ReadOptions,
+    sections: str | None,
+    text_column: str | None,
+    id_column: str | None,
+    title_column: str | None,
+    templates: Location | None,
+) -> ReadOptions:
+    given: dict[str, Any] = {
+        "sections": sections,
+        "text_column": text_column,
+        "id_column": id_column,
+        "title_column": title_column,
+        "templates": templates and read_template_rules(templates),
+    }
+    return dataclasses.replace(
+        usual, **{name: value for name, value in given.items() if value is not None}
+    )
+
+
+def model_settings(model: Location, options: ReadOptions, min_confidence: float | None) -> Settings:
+    folder = ModelFolder.find(os.fspath(model))
+    return Settings(
+        model=folder.name,
+        model_config=folder.config,
+        relation_set=RelationSet.load(folder.config.relation_set, folder.path),
+        mentions_fingerprint=folder.mentions_fingerprint(),
+        scores_fingerprint=folder.scores_fingerprint(),
+        read_options=dataclasses.asdict(options),
+        min_confidence=min_confidence,
+    )
+
+
+def open_readable_sources(
+    inputs: Any, options: ReadOptions, settings: Settings
+) -> Sequence[Source]:
+    sources = open_sources(inputs, options)
+    for source in sources:
+        check_language(source.language, source.location, settings)
+    return sources
+
+
+def check_language(language: str | None, what: str, settings: Settings) -> None:
+    known = settings.model_config.language
+    if language and language.partition("-")[0] != known:
+        raise FactmillError(
+            f"{what} is in the language '{language}', "
+            f"but the model {settings.model} reads '{known}'"
+        )
+
+
+def import_files(
+    storage: Storage, progress: Progress, **files: Location | None
+) -> dict[str, list[str]]:
+    """Copy what is needed of each file into the KB, so that later updates can do without it."""
+    importers = {
+        "ids": derive.import_ids,
+        "reference": derive.import_reference,
+        "aliases": derive.import_aliases,
+    }
+    parts = {}
+    for layer, file in files.items():
+        if file is not None:
+            with progress.stage(f"importing {layer}"), storage.scratch() as scratch:
+                importers[layer](os.fspath(file), path := scratch / "imported.parquet")
+                with path.open("rb") as imported:
+                    digest = hashlib.file_digest(imported, "sha256").hexdigest()[:32]
+                parts[layer] = [move_into(storage, path, f"{LAYERS}/{layer}/{digest}.parquet")]
+    return parts
