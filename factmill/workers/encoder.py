@@ -3,6 +3,7 @@
 transformers gives whole attention maps or none, and only on its slowest path.
 """
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -12,6 +13,11 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from factmill.workers.batches import TokenBatch, Tokens
+
+# oneDNN and torch each keep 1,024 CPU kernels, by shape. Without padding shapes seldom recur,
+# and the kernels' buffers would grow to over 1 GB for no gain in speed.
+os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "32")
+os.environ.setdefault("LRU_CACHE_CAPACITY", "16")
 
 
 @dataclass(frozen=True, kw_only=True)
