@@ -1,6 +1,6 @@
 """What length costs: F1 of documents joined into long ones, and time and memory.
 
-python -m benchmarks.long_documents DOCRED_FILE [--model base] [--documents 500]
+python -m benchmarks.long_documents f1|growth DOCRED_FILE [--model base]
 """
 
 import argparse
@@ -24,7 +24,7 @@ from factmill.workers.score_stage import score_documents
 from factmill.workers.segmenter import Document, Segmenter
 
 JOINED = 5
-SHORT, LONG = 20, 200
+SHORT, LONG = 50, 500
 
 
 def text_of(document: LabelledDocument) -> str:
@@ -64,31 +64,33 @@ def f1(model: Model, documents: Sequence[LabelledDocument], size: int, separator
     return 200 * sum(found) / (len(found) + sum(len(true_triples(each)) for each in documents))
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("data")
-    parser.add_argument("--model", default="base")
-    parser.add_argument("--documents", type=int, default=500)
-    arguments = parser.parse_args()
-    documents = load_documents(arguments.data)
-
+def report_f1(name: str, documents: Sequence[LabelledDocument]) -> None:
     torch.set_num_threads(1)
-    model, sample = Model.load(arguments.model), documents[: arguments.documents]
-    alone = f1(model, sample, 1, "")
+    model = Model.load(name)
+    alone = f1(model, documents, 1, "")
     print(f"one by one: F1 {alone:.1f}")
-    for name, separator in {"as paragraphs": "\n", "as one paragraph": " "}.items():
-        joined = f1(model, sample, JOINED, separator)
-        print(f"{JOINED} joined {name}: F1 {joined:.1f}, {joined / alone:.1%} kept", flush=True)
+    for how, separator in {"as paragraphs": "\n", "as one paragraph": " "}.items():
+        joined = f1(model, documents, JOINED, separator)
+        print(f"{JOINED} joined {how}: F1 {joined:.1f}, {joined / alone:.1%} kept", flush=True)
 
+
+def report_growth(name: str, documents: Sequence[LabelledDocument]) -> None:
     for count in (SHORT, LONG):
         with tempfile.TemporaryDirectory() as folder:
-            (file := Path(folder, "long.txt")).write_text(
-                "\n\n".join(map(text_of, documents[:count])), "utf-8"
-            )
-            run = run_factmill(
-                "build", file, "--out", Path(folder, "kb"), "--model", arguments.model
-            )
-            print(f"{count} documents in one file of {file.stat().st_size:,} bytes: {run}")
+            file = Path(folder, "long.txt")
+            file.write_text("\n\n".join(map(text_of, documents[:count])), "utf-8")
+            run = run_factmill("build", file, "--out", Path(folder, "kb"), "--model", name)
+            print(f"{run.output}one file of {file.stat().st_size:,} bytes: {run}\n")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("what", choices=["f1", "growth"])
+    parser.add_argument("data")
+    parser.add_argument("--model", default="base")
+    arguments = parser.parse_args()
+    documents = load_documents(arguments.data)
+    {"f1": report_f1, "growth": report_growth}[arguments.what](arguments.model, documents)
 
 
 if __name__ == "__main__":

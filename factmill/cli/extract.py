@@ -5,6 +5,7 @@ from pathlib import Path
 
 import factmill
 from factmill.cli.output import FORMATS, print_rows
+from factmill.pipeline.sources.rows import MAX_TEXT_BYTES, NOT_UTF8, TOO_LONG
 from factmill.schemas.documents import Content
 from factmill.schemas.model import DEFAULT_MODEL
 from factmill.workers.markdown import content_from_markdown
@@ -34,10 +35,13 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def _read(file: str) -> Content:
-    data = sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes()
+    with sys.stdin.buffer if file == "-" else Path(file).open("rb") as stream:
+        data = stream.read(MAX_TEXT_BYTES + 1)
+    if len(data) > MAX_TEXT_BYTES:
+        raise factmill.FactmillError(f"{file} has {TOO_LONG}")
     try:
         text = data.decode()
     except UnicodeDecodeError:
-        raise factmill.FactmillError(f"{file} is not UTF-8 text: save it as UTF-8") from None
+        raise factmill.FactmillError(f"{file} is {NOT_UTF8}") from None
     is_markdown = file.lower().endswith((".md", ".markdown"))
     return content_from_markdown(text) if is_markdown else content_from_text(text)

@@ -23,13 +23,11 @@ def write_generation(
     parts: Parts,
     previous: Generation | None,
     input_faults: Sequence[tuple[str, str]] = (),
-    *,
-    threads: int = 2,
 ) -> Generation:
     """Run the corpus-wide pass. `input_faults` are (location, reason) rows for `skipped`."""
     number = previous.number + 1 if previous else 1
     decisions = Decisions(storage).read()
-    with open_workspace(storage, threads) as workspace:
+    with open_workspace(storage) as workspace:
         layers = compact(workspace, parts, settings)
         workspace.open_documents(layers)
         for fault in input_faults:

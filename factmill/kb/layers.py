@@ -127,6 +127,6 @@ class Workspace:
 
 
 @contextmanager
-def open_workspace(storage: Storage, threads: int = 2) -> Iterator[Workspace]:
+def open_workspace(storage: Storage, threads: int | None = None) -> Iterator[Workspace]:
     with storage.scratch() as scratch, closing(engine.connect(scratch, threads)) as connection:
         yield Workspace(storage, connection, scratch)

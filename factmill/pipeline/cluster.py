@@ -14,7 +14,6 @@ from factmill.schemas.errors import FactmillError
 Result = TypeVar("Result")
 
 _OBJECT_STORE_BYTES_PER_CPU = 100 << 20
-_MAX_PASS_THREADS = 16
 _PASS_RETRIES = 3
 _TOKEN = secrets.token_hex(32)  # One for the process, because Ray remembers it.
 
@@ -94,16 +93,19 @@ def resource(name: str) -> float:
 
 
 def run_pass(function: Callable[..., Result], *arguments: object) -> Result:
-    """Run a corpus-wide pass as one task, with the largest node's cores as its `threads`."""
+    """Run a corpus-wide pass as one task, on the node with the most memory. Without Ray, here."""
     if not _is_connected():
-        return function(*arguments, threads=min(os.cpu_count() or 1, _MAX_PASS_THREADS))
+        return function(*arguments)
     import ray
+    from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
-    nodes = [node["Resources"] for node in ray.nodes() if node["Alive"]]
-    cpus = min(max(int(node.get("CPU", 0)) for node in nodes), _MAX_PASS_THREADS)
-    # One CPU is all that it reserves: it must find room even when the largest node has gone.
-    task = ray.remote(function).options(num_cpus=1, max_retries=_PASS_RETRIES)
-    result: Result = get(task.remote(*arguments, threads=max(cpus, 1)))
+    nodes = [node for node in ray.nodes() if node["Alive"]]
+    largest = max(
+        nodes, key=lambda node: ("CPU" in node["Resources"], node["Resources"].get("memory", 0))
+    )
+    there = NodeAffinitySchedulingStrategy(largest["NodeID"], soft=True)
+    task = ray.remote(function).options(scheduling_strategy=there, max_retries=_PASS_RETRIES)
+    result: Result = get(task.remote(*arguments))
     return result
 
 

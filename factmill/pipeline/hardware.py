@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from factmill.pipeline.cluster import resource
+from factmill.pipeline.cluster import get, resource
 from factmill.schemas.errors import FactmillError
 
 # Much of an actor's work is on the CPU, so one alone cannot keep a GPU busy.
@@ -30,10 +30,22 @@ class Hardware:
 def choose_device(hardware: Hardware) -> str:
     """By what the cluster has. One that can grow may get its GPUs later."""
     if hardware.device == "auto":
-        return "cuda" if resource("GPU") else "cpu"
+        return "cuda" if resource("GPU") and _torch_can_use_gpus() else "cpu"
     if hardware.device == "cuda" and not hardware.can_grow and not resource("GPU"):
         raise FactmillError("this machine has no GPU: use the device 'auto' or 'cpu'")
     return hardware.device
+
+
+def _torch_can_use_gpus() -> bool:
+    """Ray also counts GPUs that torch has no support or no driver for."""
+    import ray
+
+    def check() -> bool:
+        import torch
+
+        return torch.cuda.is_available()
+
+    return bool(get(ray.remote(check).options(num_cpus=0, num_gpus=1 / ACTORS_PER_GPU).remote()))
 
 
 def capacity(device: str) -> int:

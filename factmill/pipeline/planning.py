@@ -46,8 +46,8 @@ class Plan:
     batches: Sequence[Batch]
 
 
-def plan(request: Request, *, threads: int) -> Plan:
-    with open_workspace(request.storage, threads) as workspace:
+def plan(request: Request) -> Plan:
+    with open_workspace(request.storage) as workspace:
         workspace.open_layers(request.parts)
         workspace.view("staged", request.staged, STAGED)
         _refuse_duplicates(workspace)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import psutil
 import pytest
+import torch
 import yaml
 from huggingface_hub import constants as hub
 
@@ -15,7 +16,8 @@ import factmill
 from factmill.kb import s3
 from factmill.kb.storage import open_storage
 from factmill.pipeline import scoring
-from factmill.pipeline.cluster import loopback_only
+from factmill.pipeline.cluster import loopback_only, ray_session
+from factmill.pipeline.hardware import Hardware, choose_device
 from tests.pipeline import faults
 from tests.pipeline.processes import family, finish, start, wait_for
 from tests.pipeline.wiki import ARTICLES, contents, rows, write_dump
@@ -91,6 +93,13 @@ def test_a_gpu_node_that_joins_later_is_used_and_fed(cluster, tmp_path, monkeypa
     factmill.build(["Grieg was born in Bergen."], tmp_path, **options)
     joining.join()
     assert rows(tmp_path, "select object from facts where relation_id = 'P19'") == [("Bergen",)]
+
+
+@pytest.mark.skipif(torch.cuda.is_available(), reason="needs a GPU that torch cannot use")
+def test_a_gpu_that_torch_cannot_use_is_passed_over(cluster):
+    cluster.add_node(**NODE, num_gpus=1)
+    with ray_session(cluster.address):
+        assert choose_device(Hardware(address=cluster.address)) == "cpu"
 
 
 def test_update_and_rollback_on_s3(url, inline, tmp_path):

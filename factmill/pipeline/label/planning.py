@@ -50,8 +50,8 @@ def silver_parts(storage: Storage) -> dict[str, int]:
     return {name: sizes[name] for name in sizes if name.endswith(".parquet") and "/" not in name}
 
 
-def plan(request: Request, *, threads: int) -> Plan:
-    with open_workspace(request.storage, threads) as workspace:
+def plan(request: Request) -> Plan:
+    with open_workspace(request.storage) as workspace:
         connection = workspace.connection
         workspace.view("pages", request.parts["staged"], STAGED)
         workspace.view("mentions_layer", [], MENTIONS)
