@@ -55,4 +55,10 @@ def _parse(argv: Sequence[str]) -> argparse.Namespace:
             command = importlib.import_module(f"factmill.cli.{name}")
             command.add_arguments(subparser)
             subparser.set_defaults(run=command.run)
-    return parser.parse_args(argv or ["--help"])
+    arguments, stray = parser.parse_known_args(argv or ["--help"])
+    # argparse stops taking inputs at the first option, as in `update KB --prune INPUT`.
+    if "inputs" in arguments and not any(word.startswith("-") for word in stray):
+        arguments.inputs = [*arguments.inputs, *stray]
+    elif stray:
+        parser.error(f"unrecognized arguments: {' '.join(stray)}")
+    return arguments

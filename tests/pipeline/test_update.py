@@ -7,6 +7,7 @@ from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
 import factmill
+from factmill.cli.main import main
 from factmill.kb import compaction
 from factmill.schemas.model import ModelConfig, find_model
 from factmill.workers.tagger import Tagger
@@ -111,6 +112,11 @@ def test_an_older_revision_never_replaces_a_newer_one(inline, kb, dump, prune):
     inline.update(kb, dump({1: Article(TITLES[0], LEADS[5], 9)}))
     assert not inline.update(kb, dump(ARTICLES), prune=prune).committed
     assert rows(kb, "select revision from documents where title = 'Edvard Grieg'") == [(9,)]
+
+
+def test_inputs_may_follow_options(kb, dump, capsys):
+    assert main(["update", str(kb), "--prune", str(dump({1: ARTICLES[1]})), "--dry-run"]) == 0
+    assert "4 removed" in capsys.readouterr().out
 
 
 def test_a_dry_run_counts_and_changes_nothing(inline, kb, dump):
