@@ -31,6 +31,7 @@ def derive_tables(
     connection.execute("set disabled_optimizers = 'join_order, build_side_probe_side'")
     language = load_language(settings.language)
     load_settings(connection, settings, language)
+    connection.create_function("cut_text", _cut_text)
     run_step(connection, "macros")
     _link(connection, language)
     run_step(connection, "publish/linked")
@@ -40,7 +41,12 @@ def derive_tables(
     run_step(connection, "publish/resolved")
     counts |= _write_all(connection, {table.name for table in TABLES} - _LINKED, out)
     connection.execute("reset disabled_optimizers")
+    connection.remove_function("cut_text")
     return counts | _count_changes(connection, out)
+
+
+def _cut_text(text: str, starts: list[int], ends: list[int]) -> list[str]:
+    return [text[start:end] for start, end in zip(starts, ends, strict=True)]
 
 
 def _link(connection: DuckDBPyConnection, language: Language) -> None:

@@ -15,6 +15,12 @@ create or replace macro qualifier_of(title) as
     nullif(regexp_extract(title, '(?: \(|, )([^(),]+)\)?$', 1), '');
 create or replace macro before_comma(title) as split_part(unqualified(title), ', ', 1);
 
+-- The text of each span. Cut before unnesting, or each row would carry its whole document.
+-- DuckDB counts code points from the start for every cut, so a long text goes to Python.
+create or replace macro excerpts(text, spans) as case
+    when strlen(text) < 8192 then [text[span.start + 1:span."end"] for span in spans]
+    else cut_text(text, [span.start for span in spans], [span."end" for span in spans]) end;
+
 -- One number for a document's n-th mention, entity or candidate.
 create or replace macro within_doc(doc, n) as (doc::bigint << 32) + n;
 

@@ -12,9 +12,9 @@ with opening as (
     where len(bold) > 0 and coalesce(bold[1].start < headings[1].start, true)
 ),
 bold_spans as (
-    select doc_id, span.start as start_char, span."end" as end_char,
-        text[span.start + 1:span."end"] as text, span.start = first_start as is_first
-    from (select * exclude (bold), unnest(bold) as span from opening)
+    select doc_id, span.start as start_char, span."end" as end_char, text,
+        span.start = first_start as is_first
+    from (select * exclude (bold, text), unnest(bold) as span, unnest(excerpts(text, bold)) as text from opening)
     where span."end" <= paragraph_end
 )
 select doc, start_char, end_char, text, name_of(text) as name, entity, 'subject' as method

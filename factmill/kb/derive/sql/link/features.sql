@@ -59,15 +59,24 @@ shared as (
     group by all
 ),
 -- "Mercury (planet)" is likelier in a text that has the word "planet", and more so next to it.
+windows as (
+    select doc, list({
+        item: item, entity: entity, words: string_split(qualifier, ' '),
+        start: greatest(start_char - 41, 0), "end": end_char + 25
+    }) as windows
+    from options
+    where qualifier is not null
+    group by doc
+),
 qualified as (
-    select item, entity,
-        list_avg([contains(lower_text, word)::integer for word in words]) as qualifier_in_text,
-        list_avg([contains(near, word)::integer for word in words]) as qualifier_near
+    select around.item, around.entity, qualifier_in_text,
+        list_avg([contains(lower(near), word)::integer for word in around.words]) as qualifier_near
     from (
-        select item, entity, lower_text, string_split(qualifier, ' ') as words,
-            lower(text[greatest(start_char - 40, 1):end_char + 25]) as near
+        select unnest(windows) as around, unnest(excerpts(text, windows)) as near,
+            unnest([list_avg([contains(lower_text, word)::integer for word in w.words]) for w in windows])
+                as qualifier_in_text
         from (select doc, text, lower(text) as lower_text from stored_texts join docs using (doc_id))
-        join (from options where qualifier is not null) using (doc)
+        join windows using (doc)
     )
 )
 select options.*, coalesce(context, 0) as context,

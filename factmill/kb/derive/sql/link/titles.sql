@@ -2,9 +2,9 @@
 
 create or replace table raw_links as
 with flat as materialized (
-    select doc, wiki, link.start as start_char, link."end" as end_char, link.target,
-        text[link.start + 1:link."end"] as text
-    from (select doc_id, text, unnest(links) as link from stored_texts) join docs using (doc_id)
+    select doc, wiki, link.start as start_char, link."end" as end_char, link.target, text
+    from (select doc_id, unnest(links) as link, unnest(excerpts(text, links)) as text from stored_texts)
+    join docs using (doc_id)
     where wiki is not null
 ),
 spellings as (select text, name_of(text) as name from (select distinct text from flat))

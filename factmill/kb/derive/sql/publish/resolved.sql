@@ -41,10 +41,10 @@ with cited as (
     group by all
 ),
 sentences as (
-    select doc, doc_id, n, span.start as start_char, span."end" as end_char,
-        text[span.start + 1:span."end"] as sentence
+    select doc, doc_id, n, span.start as start_char, span."end" as end_char, sentence
     from (
-        select doc, doc_id, text, unnest(sentences) as span, generate_subscripts(sentences, 1) - 1 as n
+        select doc, doc_id, unnest(sentences) as span, unnest(excerpts(text, sentences)) as sentence,
+            generate_subscripts(sentences, 1) - 1 as n
         from stored_texts join stored_mentions using (doc_id) join docs using (doc_id)
     )
 )
