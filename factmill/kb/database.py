@@ -91,7 +91,7 @@ def _refresh(storage: Storage, generation: Generation, path: Path, scratch: Path
         _load_tables(connection, storage, generation, scratch)
         _record(connection, generation)
         connection.execute("commit; checkpoint kb")
-    # The log of a session that wrote to the old file would be replayed onto the new one.
+    # The log of a program that wrote to the old file would be replayed onto the new one.
     path.with_name(f"{path.name}.wal").unlink(missing_ok=True)
     partial.replace(path)
     for store in path.with_name(TRIPLE_STORE).glob("*"):

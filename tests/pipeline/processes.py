@@ -15,14 +15,14 @@ def as_from_a_terminal():
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # A background job inherits it ignored.
 
 
-def start(*arguments):
-    command = [sys.executable, "-m", "factmill", *map(str, arguments)]
+def start(*arguments, python=("-m", "factmill")):
+    command = [sys.executable, *python, *map(str, arguments)]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     return psutil.Popen(command, text=True, preexec_fn=as_from_a_terminal, **pipes)
 
 
 def finish(process):
-    out, errors = process.communicate(timeout=600)
+    out, errors = process.communicate(timeout=300)
     assert process.returncode == 0, errors
     return out
 

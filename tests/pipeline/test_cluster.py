@@ -2,7 +2,6 @@
 
 import subprocess
 import sys
-import threading
 import uuid
 from pathlib import Path
 
@@ -15,10 +14,8 @@ from huggingface_hub import constants as hub
 import factmill
 from factmill.kb import s3
 from factmill.kb.storage import open_storage
-from factmill.pipeline import scoring
 from factmill.pipeline.cluster import loopback_only, ray_session
 from factmill.pipeline.hardware import Hardware, choose_device
-from tests.pipeline import faults
 from tests.pipeline.processes import family, finish, start, wait_for
 from tests.pipeline.wiki import ARTICLES, contents, rows, write_dump
 
@@ -85,14 +82,20 @@ def test_losing_a_node_with_the_kb_on_s3(url, cluster, inline, tmp_path):
     assert contents(url) == contents(tmp_path)
 
 
-def test_a_gpu_node_that_joins_later_is_used_and_fed(cluster, tmp_path, monkeypatch):
-    monkeypatch.setattr(scoring, "ModelWorker", faults.WorkerOnAPretendGpu)
-    joining = threading.Timer(5, lambda: cluster.add_node(**NODE, num_gpus=1, wait=False))
-    joining.start()
-    options = {"model": "small", "address": cluster.address, "device": "cuda", "progress": False}
-    factmill.build(["Grieg was born in Bergen."], tmp_path, **options)
-    joining.join()
-    assert rows(tmp_path, "select object from facts where relation_id = 'P19'") == [("Bergen",)]
+def test_a_gpu_node_that_joins_later_is_used_and_fed(cluster, tmp_path):
+    options = ["--model", "small", "--address", cluster.address, "--device", "cuda"]
+    script = (
+        "from factmill.pipeline import scoring; from tests.pipeline import faults;"
+        "scoring.ModelWorker = faults.WorkerOnAPretendGpu; import factmill.__main__"
+    )
+    (text := tmp_path / "grieg.txt").write_text("Grieg was born in Bergen.")
+    build = start("build", text, "--out", tmp_path / "kb", *options, python=["-c", script])
+    assert "extracting\n" in iter(build.stderr.readline, "")
+    cluster.add_node(**NODE, num_gpus=1)
+    finish(build)
+    assert rows(tmp_path / "kb", "select object from facts where relation_id = 'P19'") == [
+        ("Bergen",)
+    ]
 
 
 @pytest.mark.skipif(torch.cuda.is_available(), reason="needs a GPU that torch cannot use")
