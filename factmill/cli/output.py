@@ -5,11 +5,12 @@ import io
 import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain
 from types import SimpleNamespace
 
 from factmill.cli.table import CONTROLS, table_lines
 from factmill.kb.cells import defuse, to_json
+from factmill.schemas.grouping import in_groups
 
 FORMATS = ("table", "csv", "json")
 _ROWS_PER_WRITE = 1000
@@ -31,7 +32,7 @@ def print_rows(columns: Sequence[str], rows: Rows, format: str) -> None:
 def _csv_lines(columns: Sequence[str], rows: Rows) -> Iterator[str]:
     # Lines end in LF, for the shell's tools. A writer told so would leave a cell's CR unquoted.
     as_line = csv.writer(SimpleNamespace(write=lambda line: line.removesuffix("\r\n"))).writerow
-    for batch in _batches(chain([columns], rows)):
+    for batch in in_groups(chain([columns], rows), _ROWS_PER_WRITE):
         lines = [as_line(map(_csv_cell, row)) for row in batch]
         yield "\n".join(map(_escape, lines) if sys.stdout.isatty() else lines) + "\n"
 
@@ -45,7 +46,7 @@ def _csv_cell(value: object) -> object:
 def _json_lines(columns: Sequence[str], rows: Rows) -> Iterator[str]:
     keys = _distinct(columns)
     before = "[\n"
-    for batch in _batches(rows):
+    for batch in in_groups(rows, _ROWS_PER_WRITE):
         objects = (_escape(to_json(dict(zip(keys, row, strict=True)))) for row in batch)
         yield before + ",\n".join(objects)
         before = ",\n"
@@ -70,9 +71,3 @@ def _escape(text: str) -> str:
 
 def _as_json_escape(character: re.Match[str]) -> str:
     return f"\\u{ord(character[0]):04x}"
-
-
-def _batches(rows: Rows) -> Iterator[list[Sequence[object]]]:
-    remaining = iter(rows)
-    while batch := list(islice(remaining, _ROWS_PER_WRITE)):
-        yield batch

@@ -6,14 +6,12 @@ from datetime import UTC, datetime
 from factmill.kb.compaction import compact
 from factmill.kb.derive import DeriveSettings, derive_tables
 from factmill.kb.layers import Parts, Workspace, new_part_name, open_workspace
-from factmill.kb.manifest import GENERATIONS, Generation
+from factmill.kb.manifest import GENERATIONS, SIDE_LAYERS, Generation
 from factmill.kb.review.decisions import Decisions, decisions_key
 from factmill.kb.settings import Settings
 from factmill.kb.storage import Storage, move_into
 from factmill.schemas.reviews import Decision
 
-SIDE_LAYERS = ("ids", "reference", "aliases")
-"""What the user's other files were imported to. Each is one part, or none."""
 _UNKNOWN_TEMPLATES_KEPT = 20
 
 

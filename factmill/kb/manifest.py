@@ -10,6 +10,8 @@ from factmill.schemas.errors import FactmillError
 FORMAT_VERSION = 1
 MANIFEST_FILE = "manifest.json"
 GENERATIONS = "generations"
+SIDE_LAYERS = ("ids", "reference", "aliases")
+"""What the user's other files were imported to. Each is one part, or none."""
 
 
 @dataclass(frozen=True, kw_only=True)

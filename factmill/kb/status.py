@@ -3,6 +3,7 @@
 import os
 from typing import Any
 
+from factmill.kb.manifest import SIDE_LAYERS
 from factmill.kb.storage import open_storage
 from factmill.kb.store import current_generation, read_manifest
 
@@ -21,7 +22,7 @@ def status(kb: str | os.PathLike[str]) -> dict[str, Any]:
         "model": current.settings["model"],
         "sections": current.settings["read_options"]["sections"],
         "min_confidence": current.settings["min_confidence"],
-        **{name: name in current.layers for name in ("ids", "reference", "aliases")},
+        **{name: name in current.layers for name in SIDE_LAYERS},
         **{name: current.counts[name] for name in _COUNTS},
         "unknown_templates": current.unknown_templates,
         "generations": [

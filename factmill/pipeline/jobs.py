@@ -3,8 +3,7 @@
 import dataclasses
 from typing import Any, Literal
 
-from factmill.kb.generations import SIDE_LAYERS
-from factmill.kb.manifest import Generation
+from factmill.kb.manifest import SIDE_LAYERS, Generation
 from factmill.kb.review.applying import take_in_decisions
 from factmill.kb.settings import Settings
 from factmill.kb.storage import open_storage

@@ -1,17 +1,15 @@
 """From documents of any length to their mentions, with entities merged across passages."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
-from typing import TypeVar
+from collections.abc import Iterable, Sequence
 
 from factmill.schemas.documents import Mention
+from factmill.schemas.grouping import in_groups
 from factmill.schemas.passages import Entity
 from factmill.workers.model import Model
 from factmill.workers.passages import Excerpt, plan_passages
 from factmill.workers.segmenter import Document
 from factmill.workers.subject import Subject, find_subject
 
-Item = TypeVar("Item")
 PASSAGES_AT_ONCE = 256
 
 
@@ -32,14 +30,8 @@ def find_mentions(documents: Sequence[Document], model: Model) -> list[Sequence[
     ]
 
 
-def in_groups(items: Iterable[Item], size: int = PASSAGES_AT_ONCE) -> Iterator[list[Item]]:
-    remaining = iter(items)
-    while group := list(islice(remaining, size)):
-        yield group
-
-
 def _tag(work: Iterable[tuple["_Register", Excerpt]], model: Model) -> None:
-    for group in in_groups(work):
+    for group in in_groups(work, PASSAGES_AT_ONCE):
         found = model.tagger.find_entities([excerpt.passage for _, excerpt in group])
         for (register, excerpt), entities in zip(group, found, strict=True):
             register.add(excerpt, entities)

@@ -5,8 +5,9 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 
 from factmill.schemas.documents import Candidate, Mention, Span
+from factmill.schemas.grouping import in_groups
 from factmill.schemas.passages import WordMention
-from factmill.workers.mention_stage import in_groups
+from factmill.workers.mention_stage import PASSAGES_AT_ONCE
 from factmill.workers.model import Model
 from factmill.workers.passages import Excerpt, plan_passages
 from factmill.workers.segmenter import Document
@@ -23,7 +24,7 @@ def score_documents(
         for kept, document, own in zip(best, documents, mentions, strict=True)
         for scene in scenes_of(document, own, model)
     )
-    for group in in_groups(work):
+    for group in in_groups(work, PASSAGES_AT_ONCE):
         scored = model.scorer.score([scene.passage for _, scene in group])
         for (kept, scene), candidates in zip(group, scored, strict=True):
             for candidate in scene.in_document(candidates):

@@ -14,6 +14,7 @@ from factmill.pipeline.label.planning import STATEMENTS, TEXTS, TITLES
 from factmill.pipeline.model_worker import LoadedBatch, ModelWorker, load_batch
 from factmill.schemas.docred import Label, LabelledDocument
 from factmill.schemas.documents import Mention
+from factmill.schemas.grouping import in_groups
 
 if TYPE_CHECKING:
     from factmill.workers.score_stage import Scene
@@ -30,7 +31,7 @@ class Teacher(ModelWorker):
         self._is_distant = is_distant
 
     def label(self, batch: Batch) -> None:
-        from factmill.workers.mention_stage import find_mentions, in_groups
+        from factmill.workers.mention_stage import find_mentions
         from factmill.workers.silver import teach
         from factmill.workers.silver_files import silver_row, write_silver
 

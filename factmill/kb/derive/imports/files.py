@@ -4,13 +4,13 @@ import csv
 import io
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import islice
 from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from factmill.schemas.errors import FactmillError
+from factmill.schemas.grouping import in_groups
 
 ROWS_PER_GROUP = 120_000
 Row = Sequence[object]
@@ -40,9 +40,9 @@ def first_line(lines: Iterator[str]) -> str:
 
 def write_rows(rows: Iterable[Row], schema: pa.Schema, out: Path) -> int:
     """Write rows in bounded memory, and count them."""
-    count, remaining = 0, iter(rows)
+    count = 0
     with pq.ParquetWriter(out, schema, compression="zstd") as writer:
-        while group := list(islice(remaining, ROWS_PER_GROUP)):
+        for group in in_groups(rows, ROWS_PER_GROUP):
             writer.write_table(pa.table(list(zip(*group, strict=True)), schema=schema))
             count += len(group)
     return count
