@@ -20,6 +20,11 @@ def add_job_options(parser: argparse.ArgumentParser) -> None:
     add = group("facts")
     add("--model", metavar="NAME|DIR", help="base (default), small, or a model's folder")
     add("--min-confidence", type=float, metavar="P", help="accept facts from this probability up")
+    add(
+        "--fusion",
+        action=argparse.BooleanOptionalAction,
+        help="score each fact again on its evidence alone; slow, and off by default",
+    )
     add("--ids", metavar="FILE", help="Wikidata ids: page_props.sql.gz, a JSON dump or a table")
     add("--reference", metavar="FILE", help="a KB to compare with: Wikidata JSON or N-Triples")
     add("--aliases", metavar="KB", help="a KB built from Wikipedia, to link names against")

@@ -4,7 +4,7 @@ import factmill
 from factmill.cli.job_options import add_job_options, keywords
 from factmill.cli.table import printable
 
-_ONLY_FOR_A_KB = ("min_confidence", "aliases")
+_ONLY_FOR_A_KB = ("min_confidence", "fusion", "aliases")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -37,7 +37,7 @@ def layer_folder(layer: str, settings: Settings) -> str:
     """A model's output lies in a folder named for its weights, settings and stage version."""
     fingerprints = {
         "mentions": settings.mentions_fingerprint,
-        "scores": settings.scores_fingerprint,
+        "scores": ("fused-" if settings.fusion else "") + settings.scores_fingerprint,
     }
     return "/".join(filter(None, [LAYERS, layer, fingerprints.get(layer)]))
 

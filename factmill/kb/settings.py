@@ -22,6 +22,7 @@ class Settings:
     scores_fingerprint: str
     read_options: dict[str, Any]
     min_confidence: float | None = None
+    fusion: bool = False
     derive_version: int = DERIVE_VERSION
 
     def __post_init__(self) -> None:

@@ -40,6 +40,7 @@ def build(
     reference: Location | None = None,
     aliases: Location | None = None,
     min_confidence: float | None = None,
+    fusion: bool = False,
     address: str | None = None,
     device: str = "auto",
     workers: int | None = None,
@@ -51,7 +52,7 @@ def build(
     """
     hardware = Hardware(address=address, device=device, workers=workers)
     options = read_options(ReadOptions(), sections, text_column, id_column, title_column, templates)
-    settings = model_settings(model, options, min_confidence)
+    settings = dataclasses.replace(model_settings(model, options, min_confidence), fusion=fusion)
     sources = open_readable_sources(inputs, options, settings)
     with open_writer(open_storage(out), create=True) as writer:
         built_from = writer.manifest.inputs
@@ -83,6 +84,7 @@ def update(
     reference: Location | None = None,
     aliases: Location | None = None,
     min_confidence: float | None = None,
+    fusion: bool | None = None,
     address: str | None = None,
     device: str = "auto",
     workers: int | None = None,
@@ -110,6 +112,7 @@ def update(
             settings = dataclasses.replace(stored, min_confidence=min_confidence)
         else:
             settings = model_settings(model or stored.model, options, min_confidence)
+        settings = dataclasses.replace(settings, fusion=stored.fusion if fusion is None else fusion)
         check_language(stored.model_config.language, "the KB", settings)
         sources = [] if inputs is None else open_readable_sources(inputs, options, settings)
 

@@ -96,7 +96,9 @@ class ModelWorker:
             found = iter(find_mentions([batch.documents[row] for row in untagged], self._model))
             mentions = [next(found) if known is None else known for known in batch.mentions]
         with batch.step("relations", contents):
-            candidates = score_documents(batch.documents, mentions, self._model)
+            candidates = score_documents(
+                batch.documents, mentions, self._model, fusion=self._settings.fusion
+            )
         with batch.step("storage", contents):
             keys = list(map(content_key, batch.input_keys, mentions))
             sentences = [document.segments.sentences() for document in batch.documents]

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from factmill.schemas.documents import Candidate, Mention, Span
 from factmill.schemas.grouping import in_groups
 from factmill.schemas.passages import WordMention
+from factmill.workers.fusion import fuse
 from factmill.workers.mention_stage import PASSAGES_AT_ONCE
 from factmill.workers.model import Model
 from factmill.workers.passages import Excerpt, plan_passages
@@ -15,7 +16,11 @@ from factmill.workers.subject import Subject, find_subject
 
 
 def score_documents(
-    documents: Sequence[Document], mentions: Sequence[Sequence[Mention]], model: Model
+    documents: Sequence[Document],
+    mentions: Sequence[Sequence[Mention]],
+    model: Model,
+    *,
+    fusion: bool = False,
 ) -> list[list[Candidate]]:
     """Each document's candidates. One that several passages give keeps its highest margin."""
     best: list[dict[tuple[int, str, int], Candidate]] = [{} for _ in documents]
@@ -25,7 +30,10 @@ def score_documents(
         for scene in scenes_of(document, own, model)
     )
     for group in in_groups(work, PASSAGES_AT_ONCE):
-        scored = model.scorer.score([scene.passage for _, scene in group])
+        passages = [scene.passage for _, scene in group]
+        scored = model.scorer.score(passages)
+        if fusion:
+            scored = fuse(model.scorer, passages, scored)
         for (kept, scene), candidates in zip(group, scored, strict=True):
             for candidate in scene.in_document(candidates):
                 triple = candidate[:3]

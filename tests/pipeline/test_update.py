@@ -155,6 +155,19 @@ def test_a_new_relation_model_reuses_the_mentions(inline, kb, tmp_path, monkeypa
     assert inline.update(kb, min_confidence=0.9).committed
 
 
+def test_fusion_scores_again_and_is_kept_until_it_is_switched_off(inline, kb, dump, tmp_path):
+    plain = contents(kb)
+    inline.update(kb, fusion=True)
+    assert inline.scored == len(ARTICLES)
+    assert ("Edvard Grieg", "Bergen") in rows(kb, BIRTHPLACES)
+    assert not inline.update(kb, dump(ARTICLES)).committed
+    inline.build(dump(ARTICLES), tmp_path / "fresh", fusion=True)
+    assert contents(kb) == contents(tmp_path / "fresh") != plain
+
+    inline.update(kb, fusion=False)
+    assert contents(kb) == plain
+
+
 def test_old_parts_are_compacted_and_collected(inline, kb, dump, monkeypatch):
     monkeypatch.setattr(compaction, "MAX_SMALL_PARTS", 1)
     for revision in range(2, 5):
