@@ -52,8 +52,11 @@ class Architecture:
     """How many of the last layers are averaged: 3 in DREEAM, 1 in ATLOP."""
     typed_mentions: bool = True
     """Whether a mention's entity type enters the relation model as a token type."""
-    leading_space: bool = True
-    """Whether words are tokenised as in mid-sentence, which matters to byte-level tokenisers."""
+    leading_space: bool | Literal["by script"] = True
+    """Whether words are tokenised as in mid-sentence, which matters to byte-level tokenisers.
+
+    "by script" leaves the space out in scripts that are written without spaces.
+    """
     unknown_for_empty: bool = True
     """Whether a word with no pieces becomes the unknown token, rather than nothing."""
     long_input: Literal["squeeze", "windows"] = "squeeze"

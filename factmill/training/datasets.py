@@ -5,7 +5,9 @@ from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
 
 from factmill.schemas.docred import LabelledDocument
+from factmill.schemas.errors import FactmillError
 from factmill.training.files import check_lengths, load_documents
+from factmill.training.mapping import Relabeller
 from factmill.training.recipe import Stage
 from factmill.workers.silver import Silver
 from factmill.workers.silver_files import SilverSet, Summary
@@ -22,8 +24,10 @@ class Sample(NamedTuple):
 class LabelledSet:
     """Has the attributes of a `SilverSet`."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, relabel: Relabeller | None = None) -> None:
         self.documents = load_documents(path)
+        if relabel:
+            self.documents = list(map(relabel, self.documents))
         check_lengths(self.documents, path)
         self.summaries = [Summary.of(document) for document in self.documents]
         self.relations = {label.relation for each in self.documents for label in each.labels or ()}
@@ -41,8 +45,10 @@ class LabelledSet:
 DataSet = LabelledSet | SilverSet
 
 
-def open_data(path: Path) -> DataSet:
-    return SilverSet(path) if path.is_dir() else LabelledSet(path)
+def open_data(path: Path, relabel: Relabeller | None = None) -> DataSet:
+    if relabel and path.is_dir():
+        raise FactmillError(f"{path} holds silver labels, which cannot be mapped")
+    return SilverSet(path) if path.is_dir() else LabelledSet(path, relabel)
 
 
 def chosen_documents(

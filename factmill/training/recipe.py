@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, Literal, Self
 
 from factmill.schemas.errors import FactmillError
+from factmill.training.mapping import LabelMapping
 
 SHIPPED_RECIPES = Path(__file__).parent / "recipes"
 DEV = "dev"
@@ -87,9 +88,14 @@ class Recipe:
     model: ModelSettings
     inputs: dict[str, str] = field(default_factory=dict)
     """What each data set is, by the name under which its path is given."""
+    mapping: LabelMapping | None = None
     stages: dict[str, Stage]
 
     def __post_init__(self) -> None:
+        if self.mapping and not self.model.relation_set:
+            raise ValueError("a mapping needs model.relation_set to map onto")
+        if self.mapping and (unknown := set(self.mapping.inputs) - self.inputs.keys()):
+            raise ValueError(f"'{min(unknown)}' is in mapping.inputs but not in inputs")
         known, has_relations = set(self.inputs) - {DEV}, self.model.start_from is not None
         for name, stage in self.stages.items():
             if not name.replace("-", "_").isidentifier():

@@ -13,10 +13,12 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from factmill.schemas.errors import FactmillError
+from factmill.schemas.languages import UNSPACED_LANGUAGES
 from factmill.schemas.model import CONFIG_FILE, DEFAULT_MODEL, Architecture, ModelConfig
 from factmill.schemas.relations import Relation, RelationSet
 from factmill.training.datasets import DataSet, LabelledSet, open_data
 from factmill.training.files import written_whole
+from factmill.training.mapping import Relabeller
 from factmill.training.recipe import DEV, Recipe, Stage
 from factmill.workers.hub import encoder_file
 from factmill.workers.model_folder import ModelFolder
@@ -48,7 +50,7 @@ class Run:
 
     @cached_property
     def dev(self) -> LabelledSet:
-        dev = LabelledSet(self.paths[DEV])
+        dev = LabelledSet(self.paths[DEV], self._relabeller(DEV))
         if not dev.relations:
             raise FactmillError(f"{self.paths[DEV]} has no labels to calibrate on")
         return dev
@@ -60,7 +62,7 @@ class Run:
         for name, stage in self.recipe.stages.items():
             if stage.task != "label":
                 data |= {
-                    each: open_data(self.paths[each])
+                    each: open_data(self.paths[each], self._relabeller(each))
                     for each in stage.data
                     if each in self.paths and each not in data
                 }
@@ -99,6 +101,8 @@ class Run:
         if not start:
             shared = {each.name for each in dataclasses.fields(Architecture)} & {*vars(settings)}
             shape = {name: getattr(settings, name) for name in shared}
+            if settings.language in UNSPACED_LANGUAGES:
+                shape["leading_space"] = "by script"
             architecture = _pinned(Architecture(**shape, **classes), Path())
             return ModelConfig(architecture=architecture, language=settings.language or "en")
         architecture = dataclasses.replace(start.config.architecture, **classes)
@@ -148,6 +152,12 @@ class Run:
             plan | {"stages": [*plan["stages"].items()][:count]} for plan in (stored, self.plan)
         )
         return [part for part in new if begun and old.get(part) != new[part]]
+
+    def _relabeller(self, name: str) -> Relabeller | None:
+        mapping, relation_set = self.recipe.mapping, self.recipe.model.relation_set
+        if mapping and relation_set and name in mapping.inputs:
+            return Relabeller(mapping, RelationSet.load(relation_set))
+        return None
 
     @cached_property
     def _types(self) -> dict[str, None]:

@@ -24,7 +24,8 @@ class MarkedPassage:
 
 def mark(passage: Passage, pieces: WordPieces, architecture: Architecture) -> MarkedPassage:
     mentions = [mention for entity in passage.entities for mention in entity]
-    words = list(map(pieces.of, passage.words))
+    edges = (edge for mention in mentions for edge in (mention.start, mention.end))
+    words = pieces.in_context(passage.words, [*passage.sentence_starts, *edges])
     for first in {mention.start for mention in mentions}:
         words[first] = (pieces.marker, *words[first])
     for last in {mention.end - 1 for mention in mentions}:
