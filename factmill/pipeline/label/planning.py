@@ -13,12 +13,12 @@ from factmill.kb.layers import Parts, Workspace, open_workspace
 from factmill.kb.storage import WORK, Storage
 from factmill.pipeline.batches import Batch, write_batches
 from factmill.pipeline.reading import STAGED
-from factmill.pipeline.sources.annotated import annotated_content
 from factmill.schemas import docred
 from factmill.schemas.errors import FactmillError
 from factmill.schemas.layers import MENTIONS
 from factmill.schemas.model import ModelConfig
 from factmill.schemas.silver import SILVER
+from factmill.workers.annotated import annotated_content
 
 # What the actors look things up in.
 TEXTS = f"{WORK}/texts.parquet"

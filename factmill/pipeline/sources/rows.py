@@ -8,12 +8,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from factmill.pipeline.sources.annotated import annotated_content
 from factmill.pipeline.sources.options import ReadOptions
 from factmill.schemas.docred import parse_document
 from factmill.schemas.documents import Content, Page
 from factmill.schemas.errors import FactmillError
 from factmill.schemas.keys import content_key
+from factmill.workers.annotated import annotated_content
 from factmill.workers.plain_text import content_from_text
 
 MAX_TEXT_BYTES = 32 << 20

@@ -14,7 +14,7 @@ _OPENING = frozenset("([“‘$£€")
 def annotated_content(document: LabelledDocument) -> Content:
     passage = document.passage
     words = [unicodedata.normalize("NFC", word).replace("\n", " ") for word in passage.words]
-    spaced = [word + " " * space for word, space in zip(words, _spaces(document), strict=False)]
+    spaced = [word + " " * gap for word, gap in zip(words, spaces_after(document), strict=False)]
     text = "".join(spaced)
     starts = accumulate(map(len, spaced), initial=0)
     spans = [Span(start, start + len(word)) for start, word in zip(starts, words, strict=False)]
@@ -32,7 +32,7 @@ def annotated_content(document: LabelledDocument) -> Content:
     return Content(text=text, annotation=annotation)
 
 
-def _spaces(document: LabelledDocument) -> list[bool]:
+def spaces_after(document: LabelledDocument) -> list[bool]:
     """Whether a space follows each word. Within a mention, the file's spelling of it decides."""
     words = document.passage.words
     spaces = [
