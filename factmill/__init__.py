@@ -11,6 +11,9 @@ if TYPE_CHECKING:
     from factmill.kb.status import status
     from factmill.pipeline.jobs import build, rollback, update
     from factmill.pipeline.label.job import label
+    from factmill.training.annotation.exporting import review_export
+    from factmill.training.annotation.importing import review_import
+    from factmill.training.annotation.projection import project_export, project_import
     from factmill.training.evaluation import evaluate
     from factmill.training.train import train
     from factmill.workers.extractor import Extractor
@@ -24,7 +27,11 @@ __all__ = [
     "evaluate",
     "label",
     "open",
+    "project_export",
+    "project_import",
     "review",
+    "review_export",
+    "review_import",
     "rollback",
     "status",
     "train",
@@ -39,7 +46,11 @@ _HOMES = {
     "evaluate": "training.evaluation",
     "label": "pipeline.label.job",
     "open": "kb.knowledge_base",
+    "project_export": "training.annotation.projection",
+    "project_import": "training.annotation.projection",
     "review": "kb.review.applying",
+    "review_export": "training.annotation.exporting",
+    "review_import": "training.annotation.importing",
     "rollback": "pipeline.jobs",
     "status": "kb.status",
     "train": "training.train",

@@ -17,11 +17,12 @@ COMMANDS = {
     "query": "ask a KB in SQL or SPARQL",
     "export": "write a KB as RDF or CSV",
     "explore": "browse, query and review a KB in a local web page",
-    "review": "accept or reject facts, and measure a KB's precision",
+    "review": "accept or reject facts, measure precision, or revise proposals in BRAT",
     "extract": "print the facts in one text",
     "evaluate": "score a model, or any system's predictions, on labelled documents",
     "train": "train a model by a recipe",
     "label": "write a teacher's silver labels for a corpus, to train a student on",
+    "project": "carry a data set's labels to another language, through a machine translator",
     "convert": "turn a checkpoint of the published DREEAM code into a model",
 }
 INTERRUPTED = 130

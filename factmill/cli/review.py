@@ -5,6 +5,7 @@ import dataclasses
 import sys
 from collections.abc import Callable, Sequence
 
+from factmill.cli import revise
 from factmill.cli.output import FORMATS, print_rows
 from factmill.cli.table import printable
 from factmill.kb import knowledge_base
@@ -60,6 +61,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     precision = add("precision", "show the precision that the judged sample gives", _precision)
     for action in (listing, sampling, precision):
         action.add_argument("--format", choices=FORMATS, default="table", help="default: table")
+    revise.add_actions(actions)
 
 
 def run(arguments: argparse.Namespace) -> None:

@@ -1,0 +1,1 @@
+"""Making labelled data: revising proposals in BRAT, and projecting labels by translation."""
