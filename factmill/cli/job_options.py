@@ -18,7 +18,7 @@ def add_job_options(parser: argparse.ArgumentParser) -> None:
     add("--templates", metavar="FILE", help="more rules for wikitext templates, in TOML")
 
     add = group("facts")
-    add("--model", metavar="NAME|DIR", help="base (default), small, or a model's folder")
+    add("--model", metavar="NAME|DIR", help="base, small, ja or a folder (default: by language)")
     add("--min-confidence", type=float, metavar="P", help="accept facts from this probability up")
     add(
         "--fusion",

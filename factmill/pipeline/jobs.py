@@ -13,16 +13,16 @@ from factmill.pipeline.hardware import Hardware
 from factmill.pipeline.preparation import (
     Location,
     check_language,
+    check_readable,
+    default_model,
     import_files,
     model_settings,
-    open_readable_sources,
     read_options,
 )
 from factmill.pipeline.progress import Progress
 from factmill.pipeline.run import Report, Run
-from factmill.pipeline.sources import ReadOptions
+from factmill.pipeline.sources import ReadOptions, open_sources
 from factmill.schemas.errors import FactmillError
-from factmill.schemas.model import DEFAULT_MODEL
 from factmill.workers.model_folder import ModelFolder
 
 
@@ -30,7 +30,7 @@ def build(
     inputs: Any,
     out: Location,
     *,
-    model: Location = DEFAULT_MODEL,
+    model: Location | None = None,
     sections: Literal["lead", "all"] = "lead",
     text_column: str | None = None,
     id_column: str | None = None,
@@ -52,8 +52,10 @@ def build(
     """
     hardware = Hardware(address=address, device=device, workers=workers)
     options = read_options(ReadOptions(), sections, text_column, id_column, title_column, templates)
-    settings = dataclasses.replace(model_settings(model, options, min_confidence), fusion=fusion)
-    sources = open_readable_sources(inputs, options, settings)
+    sources = open_sources(inputs, options)
+    settings = model_settings(model or default_model(sources), options, min_confidence)
+    settings = dataclasses.replace(settings, fusion=fusion)
+    check_readable(sources, settings)
     with open_writer(open_storage(out), create=True) as writer:
         built_from = writer.manifest.inputs
         if built_from and {*built_from} != {source.location for source in sources}:
@@ -114,7 +116,8 @@ def update(
             settings = model_settings(model or stored.model, options, min_confidence)
         settings = dataclasses.replace(settings, fusion=stored.fusion if fusion is None else fusion)
         check_language(stored.model_config.language, "the KB", settings)
-        sources = [] if inputs is None else open_readable_sources(inputs, options, settings)
+        sources = [] if inputs is None else open_sources(inputs, options)
+        check_readable(sources, settings)
 
         shown = Progress(progress)
         side_parts = {name: current.layers[name] for name in SIDE_LAYERS if name in current.layers}

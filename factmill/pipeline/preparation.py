@@ -11,11 +11,13 @@ from factmill.kb.layers import LAYERS
 from factmill.kb.settings import Settings
 from factmill.kb.storage import Storage, move_into
 from factmill.pipeline.progress import Progress
-from factmill.pipeline.sources import ReadOptions, open_sources, read_template_rules
+from factmill.pipeline.sources import ReadOptions, read_template_rules
 from factmill.pipeline.sources.protocols import Source
 from factmill.schemas.errors import FactmillError
+from factmill.schemas.model import DEFAULT_MODEL, MODELS_BY_LANGUAGE
 from factmill.schemas.relations import RelationSet
 from factmill.workers.model_folder import ModelFolder
+from factmill.workers.segmenter import check_installed
 
 Location = str | os.PathLike[str]
 
@@ -53,13 +55,17 @@ def model_settings(model: Location, options: ReadOptions, min_confidence: float 
     )
 
 
-def open_readable_sources(
-    inputs: Any, options: ReadOptions, settings: Settings
-) -> Sequence[Source]:
-    sources = open_sources(inputs, options)
+def default_model(sources: Sequence[Source]) -> str:
+    """The shipped model for the first language that an input declares."""
+    declared = next((source.language for source in sources if source.language), "")
+    return MODELS_BY_LANGUAGE.get(declared, DEFAULT_MODEL)
+
+
+def check_readable(sources: Sequence[Source], settings: Settings) -> None:
     for source in sources:
         check_language(source.language, source.location, settings)
-    return sources
+    if sources:
+        check_installed(settings.model_config.language)
 
 
 def check_language(language: str | None, what: str, settings: Settings) -> None:

@@ -58,7 +58,7 @@ class RayTrain:
             )
             from ray.train.v2.api.data_parallel_trainer import DataParallelTrainer
         except ImportError as error:
-            raise FactmillError("several workers need: pip install 'factmill[train]'") from error
+            raise FactmillError("several workers need factmill's extra [train]") from error
 
         class Trainer(DataParallelTrainer):
             def _create_default_callbacks(self) -> Any:

@@ -12,6 +12,7 @@ from factmill.schemas.errors import FactmillError
 FORMAT_VERSION = 1
 SHIPPED_MODELS = Path(__file__).parent.parent / "models"
 DEFAULT_MODEL = "base"
+MODELS_BY_LANGUAGE = {"en": DEFAULT_MODEL, "ja": "ja"}
 
 CONFIG_FILE = "config.json"
 CARD_FILE = "README.md"

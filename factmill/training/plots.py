@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 def require_matplotlib() -> None:
     if not importlib.util.find_spec("matplotlib"):
-        raise FactmillError("plots need matplotlib: pip install 'factmill[train]'")
+        raise FactmillError("plots need matplotlib: install factmill with its extra [train]")
 
 
 def plot_precision_recall(curves: Mapping[str, Curve], path: Path) -> None:

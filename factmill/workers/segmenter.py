@@ -1,14 +1,17 @@
 """Words and sentences, with their offsets."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from importlib.util import find_spec
 from typing import Self
 
 import numpy as np
 
 from factmill.schemas.documents import Content, Span
-from factmill.workers.sentences import sentence_starts
+from factmill.schemas.errors import FactmillError
+from factmill.workers.japanese import JapaneseWords, japanese_breaks
+from factmill.workers.sentences import sentence_starts, spaced_breaks
 
 # spaCy's patterns take quadratic time in a run without spaces, and its memory follows its input.
 _MAX_RUN = 120
@@ -44,10 +47,16 @@ class Document:
         return [text[start:stop] for start, stop in self.segments.words[first:end].tolist()]
 
 
+def check_installed(language: str) -> None:
+    if language == "ja" and not (find_spec("sudachipy") and find_spec("sudachidict_core")):
+        raise FactmillError("Japanese needs a dictionary: install factmill with its extra [ja]")
+
+
 class Segmenter:
     def __init__(self, language: str) -> None:
-        self._language = language
-        self._start_afresh()
+        check_installed(language)
+        self._words = JapaneseWords() if language == "ja" else _SpacyWords(language)
+        self._breaks = japanese_breaks if language == "ja" else spaced_breaks
 
     def __call__(self, content: Content) -> Segments:
         """Headings are not prose, so they get no words. Every line ends a sentence."""
@@ -58,19 +67,27 @@ class Segmenter:
         for line in re.finditer(r"\S.*", text):
             if line.start() in heading_starts:
                 continue
-            offsets = np.concatenate(list(self._words(text, *line.span())))
-            firsts += [count + first for first in sentence_starts(text, offsets)]
+            offsets = self._words(text, *line.span())
+            firsts += [count + first for first in sentence_starts(text, offsets, self._breaks)]
             words.append(offsets)
             count += len(offsets)
         return Segments(words=np.concatenate(words), sentence_bounds=np.array([*firsts, count]))
 
-    def _words(self, text: str, start: int, end: int) -> Iterator[np.ndarray]:
-        for stretch in _STRETCH.finditer(text, start, end):
-            if len(self._pipeline.vocab) > _MAX_VOCABULARY:
-                self._start_afresh()
-            columns = self._pipeline.tokenizer(stretch[0]).to_array(["IDX", "LENGTH", "IS_SPACE"])
-            columns = columns.astype(np.int64)
-            yield columns[columns[:, 2] == 0, :2].cumsum(1) + stretch.start()
+
+class _SpacyWords:
+    def __init__(self, language: str) -> None:
+        self._language = language
+        self._start_afresh()
+
+    def __call__(self, text: str, start: int, end: int) -> np.ndarray:
+        return np.concatenate(list(map(self._words, _STRETCH.finditer(text, start, end))))
+
+    def _words(self, stretch: re.Match[str]) -> np.ndarray:
+        if len(self._pipeline.vocab) > _MAX_VOCABULARY:
+            self._start_afresh()
+        columns = self._pipeline.tokenizer(stretch[0]).to_array(["IDX", "LENGTH", "IS_SPACE"])
+        columns = columns.astype(np.int64)
+        return np.asarray(columns[columns[:, 2] == 0, :2].cumsum(1) + stretch.start())
 
     def _start_afresh(self) -> None:
         """spaCy remembers every word it meets, for ever."""

@@ -1,6 +1,6 @@
 """Where sentences start. spaCy's sentencizer breaks at "No. 1", and never after "U.S."."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
@@ -24,16 +24,20 @@ _OPENERS = frozenset(
 )
 
 
-def sentence_starts(text: str, words: np.ndarray) -> list[int]:
+Breaks = Callable[[str, list[list[int]]], Iterator[int]]
+"""A language's rule: from a text and its words' spans to the words that follow a sentence's end."""
+
+
+def sentence_starts(text: str, words: np.ndarray, breaks: Breaks) -> list[int]:
     """The numbers of the words that start a sentence, among one line's words [words, 2]."""
     starts = [0]
-    for start in [*_breaks(text, words.tolist()), len(words)]:
+    for start in [*breaks(text, words.tolist()), len(words)]:
         starts += range(starts[-1] + MAX_SENTENCE_WORDS, start, MAX_SENTENCE_WORDS)
         starts.append(start)
     return starts[:-1]
 
 
-def _breaks(text: str, spans: list[list[int]]) -> Iterator[int]:
+def spaced_breaks(text: str, spans: list[list[int]]) -> Iterator[int]:
     before_stop = stop = previous = ""
     depth = opened_at = previous_end = 0
     for number, (start, end) in enumerate(spans):

@@ -9,6 +9,7 @@ from factmill.workers.segmenter import Document
 
 # "The Ame is a river": without bold type, a subject is a name among the very first words.
 _LATEST_FIRST_WORD = 1
+_VALUE_TYPES = frozenset({"TIME", "NUM", "DAT", "TIM", "MON", "%"})  # DocRED's, then JacRED's.
 
 
 class Subject(NamedTuple):
@@ -35,4 +36,4 @@ def find_subject(document: Document, mentions: Sequence[Mention]) -> Subject | N
 
 
 def _is_name(mention: Mention) -> bool:
-    return not mention.text[0].isdigit() and mention.type not in ("TIME", "NUM")
+    return not mention.text[0].isdigit() and mention.type not in _VALUE_TYPES

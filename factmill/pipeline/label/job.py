@@ -17,17 +17,17 @@ from factmill.pipeline.label.planning import Request, plan, silver_parts
 from factmill.pipeline.label.worker import Teacher
 from factmill.pipeline.preparation import (
     Location,
+    check_readable,
+    default_model,
     import_files,
     model_settings,
-    open_readable_sources,
     read_options,
 )
 from factmill.pipeline.progress import Progress
 from factmill.pipeline.reading import read_sources
 from factmill.pipeline.scoring import run_batches
-from factmill.pipeline.sources import ReadOptions
+from factmill.pipeline.sources import ReadOptions, open_sources
 from factmill.schemas.errors import FactmillError
-from factmill.schemas.model import DEFAULT_MODEL
 from factmill.workers.model_folder import ModelFolder
 
 SETTINGS_FILE = "silver.json"
@@ -51,7 +51,7 @@ def label(
     inputs: Any,
     out: Location,
     *,
-    model: Location = DEFAULT_MODEL,
+    model: Location | None = None,
     sections: Literal["lead", "all"] = "lead",
     text_column: str | None = None,
     id_column: str | None = None,
@@ -71,8 +71,9 @@ def label(
         raise FactmillError("ids are of use only with a reference")
     columns = text_column, id_column, title_column
     options = read_options(ReadOptions(), sections, *columns, templates)
-    settings = model_settings(model, options, None)
-    sources = open_readable_sources(inputs, options, settings)
+    sources = open_sources(inputs, options)
+    settings = model_settings(model or default_model(sources), options, None)
+    check_readable(sources, settings)
     if not (storage.is_unused() or storage.exists(SETTINGS_FILE)):
         raise FactmillError(f"{storage.location} is not empty: give a new folder")
     with storage.lock():
