@@ -4,7 +4,7 @@
 
 The baseline is the tests' oracle, run as the published DREEAM code runs: fp32, eager attention,
 padded batches of 8 in file order. Both sides get one thread on a CPU, and include tokenising.
-It needs neither Ray, DuckDB nor spaCy.
+It needs neither Ray, DuckDB nor spaCy, nor, on JSON Lines from `factmill prepare`, ijson.
 """
 
 import argparse
@@ -13,12 +13,14 @@ import resource
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from typing import NamedTuple
 
 import torch
 
 from factmill.schemas.passages import Passage, WordMention
 from factmill.training.files import load_documents
+from factmill.workers.int8 import multiply
 from factmill.workers.model import Model
 from factmill.workers.precision import choose_device, fastest_precision
 from factmill.workers.scorer import Scorer
@@ -57,9 +59,15 @@ def matrix_peak(device: torch.device) -> float:
     dtype = getattr(torch, precision)
     left = (torch.randn(rows, 3072, device=device) * 30).to(dtype)
     right = (torch.randn(768, 3072, device=device) * 30).to(dtype).T
-    multiply = torch._int_mm if precision == "int8" else torch.mm
+    products = [partial(torch.mm, left, right)]
+    if precision == "int8":
+        packed, unsigned = torch.ops.onednn.qlinear_prepack(right.T, None), left.view(torch.uint8)
+        products = [partial(multiply, unsigned, 0, packed, torch.ones(768))]
+        if torch.cpu.get_capabilities().get("avx512_vnni"):  # Elsewhere this one is a plain loop.
+            products.append(partial(torch._int_mm, left, right))
     best = min(
-        seconds(lambda: [multiply(left, right) for _ in range(5)], device) for _ in range(10)
+        seconds(lambda product=product: [product() for _ in range(5)], device)
+        for product in products * 10
     )
     return 5 * 2 * rows * 3072 * 768 / best
 

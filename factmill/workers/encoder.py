@@ -84,14 +84,14 @@ class EncoderLayer(nn.Module):
         query, key, value = self._split_heads(projected)
         if query.is_cpu and query.dtype == torch.bfloat16:
             # torch's fused CPU kernel has no use for bf16 instructions, and takes twice as long.
-            attended = _scores(query, key, is_token).softmax(-1) @ value
+            attended = _scores(query, key, is_token).softmax(-1) @ value.contiguous()
         else:
             attended = functional.scaled_dot_product_attention(query, key, value, is_token)
         return attended.transpose(1, 2).flatten(2)
 
 
 def _scores(query: Tensor, key: Tensor, is_token: Tensor | None) -> Tensor:
-    scores: Tensor = (query * query.shape[-1] ** -0.5) @ key.mT
+    scores: Tensor = (query * query.shape[-1] ** -0.5) @ key.contiguous().mT
     return scores if is_token is None else scores.masked_fill_(~is_token, -torch.inf)
 
 

@@ -27,8 +27,7 @@ def fastest_precision(device: torch.device) -> Precision:
     if device.type == "cuda":
         has_bfloat16 = torch.cuda.is_bf16_supported(including_emulation=False)
         return "bfloat16" if has_bfloat16 else "float32"
-    # Without VNNI, torch multiplies int8 matrices in a plain loop.
-    return "int8" if torch.cpu.get_capabilities().get("avx512_vnni") else "float32"
+    return "int8" if torch.cpu.get_capabilities().get("avx2") else "float32"
 
 
 def prepare_for_inference(
