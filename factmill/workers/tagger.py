@@ -33,9 +33,7 @@ class Tagger:
         passages = [passage for passage, _ in batch]
         vectors, tag_logits = self.network([shaped for _, shaped in batch])
         mentions = [
-            decode_mentions(
-                logits[: len(passage.words)], passage.sentence_starts, self.entity_types
-            )
+            decode_mentions(logits[: len(passage.words)], passage, self.entity_types)
             for passage, logits in zip(passages, tag_logits.cpu().numpy(), strict=True)
         ]
         words = [passage.words for passage in passages]
