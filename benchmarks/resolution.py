@@ -7,7 +7,6 @@ The KB is built from the labelled file itself, or from its raw texts under the s
 
 import argparse
 import dataclasses
-import gzip
 from collections import defaultdict
 from collections.abc import Iterable
 from itertools import product
@@ -19,7 +18,8 @@ from duckdb import DuckDBPyConnection
 from benchmarks.rederive import rederive, settings_of
 from factmill.kb.derive.language import load_language
 from factmill.kb.derive.values import Value, ValueReader
-from factmill.schemas.docred import Label, LabelledDocument, read_documents
+from factmill.schemas.docred import Label, LabelledDocument
+from factmill.schemas.docred_files import stream_documents
 from factmill.schemas.documents import Candidate
 from factmill.schemas.model import Calibration
 from factmill.training.calibration import Curve, fit_calibration, reliability
@@ -168,8 +168,7 @@ def main() -> None:
     parser.add_argument("labelled")
     parser.add_argument("--calibrate", action="store_true", help="for a KB of raw texts")
     arguments = parser.parse_args()
-    with gzip.open(arguments.labelled) as file:
-        gold = {document.title: document for document in read_documents(file)}
+    gold = {document.title: document for document in stream_documents(arguments.labelled)}
     settings = settings_of(arguments.kb)
     with rederive(arguments.kb) as kb:
         output = model_output(kb)

@@ -14,7 +14,7 @@ from factmill.kb.generations import write_generation
 from factmill.kb.layers import SCHEMAS, layer_folder, open_workspace
 from factmill.kb.storage import open_storage
 from factmill.kb.writer import open_writer
-from factmill.pipeline.preparation import model_settings
+from factmill.pipeline.job_settings import model_settings
 from factmill.pipeline.sources import ReadOptions
 from tests.pipeline.wiki import Article, write_dump
 

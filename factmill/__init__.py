@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from factmill.kb.status import status
     from factmill.pipeline.jobs import build, rollback, update
     from factmill.pipeline.label.job import label
+    from factmill.pipeline.preparing import prepare
     from factmill.training.annotation.exporting import review_export
     from factmill.training.annotation.importing import review_import
     from factmill.training.annotation.projection import project_export, project_import
@@ -27,6 +28,7 @@ __all__ = [
     "evaluate",
     "label",
     "open",
+    "prepare",
     "project_export",
     "project_import",
     "review",
@@ -46,6 +48,7 @@ _HOMES = {
     "evaluate": "training.evaluation",
     "label": "pipeline.label.job",
     "open": "kb.knowledge_base",
+    "prepare": "pipeline.preparing",
     "project_export": "training.annotation.projection",
     "project_import": "training.annotation.projection",
     "review": "kb.review.applying",

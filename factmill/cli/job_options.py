@@ -5,11 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 
-def add_job_options(parser: argparse.ArgumentParser) -> None:
-    def group(title: str) -> Any:
-        return parser.add_argument_group(title, argument_default=argparse.SUPPRESS).add_argument
-
-    add = group("reading")
+def add_reading_options(parser: argparse.ArgumentParser) -> None:
+    add = _group(parser, "reading")
     add(
         "--sections", choices=["lead", "all"], help="how much of an article to read (default: lead)"
     )
@@ -17,7 +14,10 @@ def add_job_options(parser: argparse.ArgumentParser) -> None:
         add(f"--{role}-column", metavar="NAME", help=f"the column or field with each row's {role}")
     add("--templates", metavar="FILE", help="more rules for wikitext templates, in TOML")
 
-    add = group("facts")
+
+def add_job_options(parser: argparse.ArgumentParser) -> None:
+    add_reading_options(parser)
+    add = _group(parser, "facts")
     add("--model", metavar="NAME|DIR", help="base, small, ja or a folder (default: by language)")
     add("--min-confidence", type=float, metavar="P", help="accept facts from this probability up")
     add(
@@ -29,7 +29,7 @@ def add_job_options(parser: argparse.ArgumentParser) -> None:
     add("--reference", metavar="FILE", help="a KB to compare with: Wikidata JSON or N-Triples")
     add("--aliases", metavar="KB", help="a KB built from Wikipedia, to link names against")
 
-    add = group("running")
+    add = _group(parser, "running")
     add("--address", metavar="RAY", help="run on this Ray cluster; 'auto' on one of its nodes")
     add("--device", choices=["auto", "cpu", "cuda"], help="default: GPUs if there are any")
     add("--workers", type=int, metavar="N", help="at most this many model workers")
@@ -39,6 +39,10 @@ def add_job_options(parser: argparse.ArgumentParser) -> None:
 def keywords(arguments: argparse.Namespace) -> dict[str, Any]:
     given = {name: value for name, value in vars(arguments).items() if name != "run"}
     return given | {"inputs": list(map(_Location, arguments.inputs)) or None}
+
+
+def _group(parser: argparse.ArgumentParser, title: str) -> Any:
+    return parser.add_argument_group(title, argument_default=argparse.SUPPRESS).add_argument
 
 
 @dataclass(frozen=True)

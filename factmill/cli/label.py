@@ -2,7 +2,7 @@ import argparse
 
 import factmill
 from factmill.cli.job_options import add_job_options, keywords
-from factmill.cli.table import printable
+from factmill.cli.summary import print_skipped
 
 _ONLY_FOR_A_KB = ("min_confidence", "fusion", "aliases")
 
@@ -21,7 +21,6 @@ def run(arguments: argparse.Namespace) -> None:
         raise factmill.FactmillError(f"label has no use for --{unused[0].replace('_', '-')}")
     report = factmill.label(**options)
     print(f"Texts: {report.labelled:,} labelled, {report.earlier:,} labelled before")
-    for reason, count in report.skipped.items():
-        print(f"Skipped: {count:,} × {printable(reason)}")
+    print_skipped(report.skipped)
     print(f"Size: {report.size / 1e6:,.1f} MB in {arguments.out}")
     print(f"Time: {report.seconds:,.1f} s, {report.labelled / report.seconds:,.1f} documents/s")

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 
 from factmill import FactmillError, __version__
-from factmill.cli.table import printable
+from factmill.cli.controls import printable
 
 COMMANDS = {
     "build": "turn dumps or text into a knowledge base (KB)",
@@ -22,6 +22,7 @@ COMMANDS = {
     "evaluate": "score a model, or any system's predictions, on labelled documents",
     "train": "train a model by a recipe",
     "label": "write a teacher's silver labels for a corpus, to train a student on",
+    "prepare": "cut texts into words, to train or label on a machine that has only torch",
     "project": "carry a data set's labels to another language, through a machine translator",
     "convert": "turn a checkpoint of the published DREEAM code into a model",
 }

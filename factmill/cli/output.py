@@ -8,7 +8,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from types import SimpleNamespace
 
-from factmill.cli.table import CONTROLS, table_lines
+from factmill.cli.controls import CONTROLS
+from factmill.cli.table import table_lines
 from factmill.kb.cells import defuse, to_json
 from factmill.schemas.grouping import in_groups
 

@@ -6,8 +6,8 @@ import sys
 from collections.abc import Callable, Sequence
 
 from factmill.cli import revise
+from factmill.cli.controls import printable
 from factmill.cli.output import FORMATS, print_rows
-from factmill.cli.table import printable
 from factmill.kb import knowledge_base
 from factmill.kb.knowledge_base import KnowledgeBase
 from factmill.kb.review import sample

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from typing import Any
 
 import factmill
-from factmill.cli.table import printable
+from factmill.cli.controls import printable
 
 _MOST_WARNINGS = 10
 

@@ -2,8 +2,8 @@ import argparse
 import json
 
 import factmill
+from factmill.cli.controls import printable
 from factmill.cli.output import print_rows
-from factmill.cli.table import printable
 
 _INPUTS_SHOWN = 3
 _TEMPLATES_SHOWN = 10

@@ -1,10 +1,10 @@
-"""What `build` and `update` say when they end."""
+"""What the jobs say when they end."""
 
 import shlex
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING
 
-from factmill.cli.table import printable
+from factmill.cli.controls import printable
 
 if TYPE_CHECKING:
     from factmill.pipeline.run import Report
@@ -22,6 +22,11 @@ def run_and_summarise(job: Callable[[], "Report"], kb: str, *, dry_run: bool = F
         _summarise(error.report, kb, dry_run)
         raise
     _summarise(report, kb, dry_run)
+
+
+def print_skipped(counts: Mapping[str, int]) -> None:
+    for reason, count in counts.items():
+        print(f"Skipped: {count:,} × {printable(reason)}")
 
 
 def _summarise(report: "Report", kb: str, dry_run: bool) -> None:

@@ -1,6 +1,5 @@
 """Rows as aligned columns. On a terminal they wrap to fit; in a pipe each row is one line."""
 
-import re
 import shutil
 import sys
 from collections.abc import Iterable, Iterator, Sequence
@@ -9,20 +8,13 @@ from itertools import chain, islice, zip_longest
 
 from rich.cells import cell_len, chop_cells
 
+from factmill.cli.controls import printable
 from factmill.kb.cells import to_json
-
-CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
-"""What would move the cursor, start an escape sequence or reorder the rest of the line."""
 
 _ROWS_MEASURED = 1000
 _NARROWEST = 8
 _WIDEST_IN_A_PIPE = 100
 _GAP = "  "
-
-
-def printable(text: str) -> str:
-    """Spell control characters out, as Python does."""
-    return CONTROLS.sub(lambda character: ascii(character[0])[1:-1], text)
 
 
 def table_lines(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> Iterator[str]:

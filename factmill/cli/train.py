@@ -1,6 +1,8 @@
 import argparse
 import tomllib
 from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
 
 import factmill
 from factmill.pipeline.progress import Progress
@@ -34,7 +36,12 @@ def run(arguments: argparse.Namespace) -> None:
             launcher=launcher,
             on_point=meters.show,
         )
-    print(f"Wrote the model {arguments.out}. On dev:")
+    for name, figures in ({"": report} if "given_entities" in report else report).items():
+        _print_figures(Path(arguments.out, name), figures)
+
+
+def _print_figures(model: Path, report: dict[str, Any]) -> None:
+    print(f"Wrote the model {model}. On dev:")
     print(f"F1 {report['given_entities']['f1']:.1f} with given entities")
     if end_to_end := report.get("end_to_end"):
         print(f"F1 {end_to_end['f1_by_name']:.1f} by name and {end_to_end['f1']:.1f} strict")

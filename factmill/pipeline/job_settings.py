@@ -1,7 +1,6 @@
 """From the options that jobs share to their settings, sources and imported files."""
 
 import dataclasses
-import hashlib
 import os
 from collections.abc import Sequence
 from typing import Any
@@ -14,12 +13,11 @@ from factmill.pipeline.progress import Progress
 from factmill.pipeline.sources import ReadOptions, read_template_rules
 from factmill.pipeline.sources.protocols import Source
 from factmill.schemas.errors import FactmillError
+from factmill.schemas.files import FilePath, file_digest
 from factmill.schemas.model import DEFAULT_MODEL, MODELS_BY_LANGUAGE
 from factmill.schemas.relations import RelationSet
 from factmill.workers.model_folder import ModelFolder
 from factmill.workers.segmenter import check_installed
-
-Location = str | os.PathLike[str]
 
 
 def read_options(
@@ -28,7 +26,7 @@ def read_options(
     text_column: str | None,
     id_column: str | None,
     title_column: str | None,
-    templates: Location | None,
+    templates: FilePath | None,
 ) -> ReadOptions:
     given: dict[str, Any] = {
         "sections": sections,
@@ -42,7 +40,7 @@ def read_options(
     )
 
 
-def model_settings(model: Location, options: ReadOptions, min_confidence: float | None) -> Settings:
+def model_settings(model: FilePath, options: ReadOptions, min_confidence: float | None) -> Settings:
     folder = ModelFolder.find(os.fspath(model))
     return Settings(
         model=folder.name,
@@ -78,7 +76,7 @@ def check_language(language: str | None, what: str, settings: Settings) -> None:
 
 
 def import_files(
-    storage: Storage, progress: Progress, **files: Location | None
+    storage: Storage, progress: Progress, **files: FilePath | None
 ) -> dict[str, list[str]]:
     """Copy what is needed of each file into the KB, so that later updates can do without it."""
     importers = {
@@ -91,7 +89,6 @@ def import_files(
         if file is not None:
             with progress.stage(f"importing {layer}"), storage.scratch() as scratch:
                 importers[layer](os.fspath(file), path := scratch / "imported.parquet")
-                with path.open("rb") as imported:
-                    digest = hashlib.file_digest(imported, "sha256").hexdigest()[:32]
+                digest = file_digest(path)[:32]
                 parts[layer] = [move_into(storage, path, f"{LAYERS}/{layer}/{digest}.parquet")]
     return parts

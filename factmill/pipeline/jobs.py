@@ -10,8 +10,7 @@ from factmill.kb.storage import open_storage
 from factmill.kb.store import current_generation
 from factmill.kb.writer import open_writer
 from factmill.pipeline.hardware import Hardware
-from factmill.pipeline.preparation import (
-    Location,
+from factmill.pipeline.job_settings import (
     check_language,
     check_readable,
     default_model,
@@ -23,22 +22,23 @@ from factmill.pipeline.progress import Progress
 from factmill.pipeline.run import Report, Run
 from factmill.pipeline.sources import ReadOptions, open_sources
 from factmill.schemas.errors import FactmillError
+from factmill.schemas.files import FilePath
 from factmill.workers.model_folder import ModelFolder
 
 
 def build(
     inputs: Any,
-    out: Location,
+    out: FilePath,
     *,
-    model: Location | None = None,
+    model: FilePath | None = None,
     sections: Literal["lead", "all"] = "lead",
     text_column: str | None = None,
     id_column: str | None = None,
     title_column: str | None = None,
-    templates: Location | None = None,
-    ids: Location | None = None,
-    reference: Location | None = None,
-    aliases: Location | None = None,
+    templates: FilePath | None = None,
+    ids: FilePath | None = None,
+    reference: FilePath | None = None,
+    aliases: FilePath | None = None,
     min_confidence: float | None = None,
     fusion: bool = False,
     address: str | None = None,
@@ -71,20 +71,20 @@ def build(
 
 
 def update(
-    kb: Location,
+    kb: FilePath,
     inputs: Any = None,
     *,
     prune: bool = False,
     dry_run: bool = False,
-    model: Location | None = None,
+    model: FilePath | None = None,
     sections: Literal["lead", "all"] | None = None,
     text_column: str | None = None,
     id_column: str | None = None,
     title_column: str | None = None,
-    templates: Location | None = None,
-    ids: Location | None = None,
-    reference: Location | None = None,
-    aliases: Location | None = None,
+    templates: FilePath | None = None,
+    ids: FilePath | None = None,
+    reference: FilePath | None = None,
+    aliases: FilePath | None = None,
     min_confidence: float | None = None,
     fusion: bool | None = None,
     address: str | None = None,
@@ -129,7 +129,7 @@ def update(
         return run(sources, side_parts, absent="remove" if prune else "keep", dry_run=dry_run)
 
 
-def rollback(kb: Location) -> Generation:
+def rollback(kb: FilePath) -> Generation:
     """Undo the last update, and return the generation that is current again."""
     with open_writer(open_storage(kb)) as writer:
         writer.roll_back()

@@ -1,17 +1,13 @@
 """Documents in DocRED's JSON layout, which Re-DocRED and JacRED share."""
 
-import codecs
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import IO, Any, NamedTuple, TypeVar
-
-import ijson
+from typing import Any, NamedTuple, TypeVar
 
 from factmill.schemas.errors import FactmillError
 from factmill.schemas.passages import Passage, WordMention
 
-_CHUNK_BYTES = 1 << 16
 _JSON_NAMES = {str: "a string", int: "a whole number", list: "a list"}
 _T = TypeVar("_T")
 
@@ -35,35 +31,6 @@ class LabelledDocument:
     """None if they are withheld, as in DocRED's test set."""
 
 
-class BrokenJsonError(FactmillError):
-    """A JSON array is cut short or malformed. Raised after its last whole item."""
-
-
-def read_json_array(file: IO[bytes]) -> Iterator[Any]:
-    """The items of a JSON array, one at a time: the file is never held whole."""
-    start = file.read(_CHUNK_BYTES).removeprefix(codecs.BOM_UTF8)
-    if not start.lstrip().startswith(b"["):
-        raise FactmillError("expected a JSON array, in UTF-8")
-    chunks = itertools.chain([start], iter(lambda: file.read(_CHUNK_BYTES), b""))
-    count = 0
-    try:
-        for item in ijson.items(ijson.from_iter(chunks), "item", use_float=True):
-            yield item
-            count += 1
-    except (ijson.JSONError, EOFError, UnicodeDecodeError) as error:
-        cause = str(error).partition("\n")[0]
-        raise BrokenJsonError(f"the JSON breaks off after item {count}: {cause}") from error
-
-
-def read_documents(file: IO[bytes]) -> Iterator[LabelledDocument]:
-    """Stream a file's documents, and stop at the first malformed one."""
-    for number, fields in enumerate(read_json_array(file), start=1):
-        try:
-            yield parse_document(fields)
-        except FactmillError as error:
-            raise FactmillError(f"document {number}: {error}") from error
-
-
 def parse_document(fields: Any) -> LabelledDocument:
     """Check one decoded document, and count its words through the whole text."""
     title = json_field(fields, "title", str)
@@ -84,6 +51,34 @@ def parse_document(fields: Any) -> LabelledDocument:
     if fields.get("labels") is not None:
         labels = [parse_label(label, passage) for label in json_field(fields, "labels", list)]
     return LabelledDocument(title=title, passage=passage, names=names, labels=labels)
+
+
+def document_fields(document: LabelledDocument) -> dict[str, Any]:
+    """DocRED's layout, as `parse_document` reads it."""
+    passage = document.passage
+    bounds = [*passage.sentence_starts, len(passage.words)]
+    fields: dict[str, Any] = {
+        "title": document.title,
+        "sents": [passage.words[first:after] for first, after in itertools.pairwise(bounds)],
+        "vertexSet": [
+            [
+                {
+                    "name": name,
+                    "sent_id": (sentence := passage.sentence_of(mention)),
+                    "pos": [mention.start - bounds[sentence], mention.end - bounds[sentence]],
+                    "type": mention.type,
+                }
+                for mention, name in zip(mentions, names, strict=True)
+            ]
+            for mentions, names in zip(passage.entities, document.names, strict=True)
+        ],
+    }
+    if document.labels is not None:
+        fields["labels"] = [
+            {"h": h, "t": t, "r": r, "evidence": list(evidence)}
+            for h, r, t, evidence in document.labels
+        ]
+    return fields
 
 
 def parse_label(fields: Any, passage: Passage, subject: str = "h", object: str = "t") -> Label:

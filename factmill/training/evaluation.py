@@ -9,16 +9,11 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from factmill.schemas.docred import LabelledDocument
 from factmill.schemas.errors import FactmillError
+from factmill.schemas.files import FilePath
 from factmill.schemas.model import DEFAULT_MODEL, Calibration
 from factmill.training import matching, metrics
 from factmill.training.calibration import calibration_error
-from factmill.training.files import (
-    FilePath,
-    check_lengths,
-    load_documents,
-    load_predictions,
-    write_result,
-)
+from factmill.training.files import check_lengths, load_documents, load_predictions, write_result
 from factmill.training.matching import Prediction
 from factmill.training.metrics import NamedFact, Outcomes
 from factmill.training.plots import plot_calibration, plot_precision_recall, require_matplotlib

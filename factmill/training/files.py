@@ -1,22 +1,18 @@
 """Labelled documents and predictions, as files."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from os import PathLike
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import IO, Any
-
-import pyarrow as pa
+from typing import Any
 
 from factmill.schemas import docred
 from factmill.schemas.docred import Label, LabelledDocument
+from factmill.schemas.docred_files import json_items, stream_documents
 from factmill.schemas.documents import Candidate
 from factmill.schemas.errors import FactmillError
+from factmill.schemas.files import FilePath
 from factmill.schemas.passages import Passage
 from factmill.training.matching import Prediction
-
-FilePath = str | PathLike[str]
 
 MAX_WORDS = 1_500
 
@@ -26,11 +22,6 @@ def load_documents(path: FilePath) -> list[LabelledDocument]:
     if not documents:
         raise FactmillError(f"{path} holds no documents")
     return documents
-
-
-def stream_documents(path: FilePath) -> Iterator[LabelledDocument]:
-    with _reading(path) as file:
-        yield from docred.read_documents(file)
 
 
 def check_lengths(documents: Iterable[LabelledDocument], path: FilePath) -> None:
@@ -52,8 +43,8 @@ def load_predictions(
     if own_entities:
         passages = [Passage(words=(), sentence_starts=())] * len(documents)
     found: list[list[Candidate]] = [[] for _ in documents]
-    with _reading(path) as file:
-        for position, item in enumerate(docred.read_json_array(file), start=1):
+    with json_items(path) as items:
+        for position, item in enumerate(items, start=1):
             try:
                 title = docred.json_field(item, "title", str)
                 if (number := numbers.get(title)) is None:
@@ -87,27 +78,6 @@ def write_result(
         if margin >= threshold
     ]
     Path(path).write_text(json.dumps(rows), encoding="utf-8")
-
-
-@contextmanager
-def written_whole(path: Path) -> Iterator[Path]:
-    """A path to write to. The file appears under its name when the block ends."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.partial")
-    yield partial
-    partial.replace(path)
-
-
-@contextmanager
-def _reading(path: FilePath) -> Iterator[IO[bytes]]:
-    """Open a plain or compressed file, and name it in any error."""
-    if not Path(path).is_file():
-        raise FactmillError(f"{path}: no such file")
-    try:
-        with pa.input_stream(str(Path(path).resolve())) as file:
-            yield file
-    except (FactmillError, OSError) as error:
-        raise FactmillError(f"{path}: {error}") from error
 
 
 def _numbers_by_title(documents: Sequence[LabelledDocument]) -> dict[str, int]:

@@ -18,9 +18,9 @@ from torch import distributed, nn
 from torch.utils.data import DataLoader, Dataset
 
 from factmill.schemas.errors import FactmillError
+from factmill.schemas.files import written_whole
 from factmill.training.adapters import training_dtype
 from factmill.training.datasets import Examples
-from factmill.training.files import written_whole
 from factmill.training.recipe import Stage
 
 CURVE_FILE = "curve.csv"

@@ -15,6 +15,8 @@ from factmill.training.mapping import LabelMapping
 SHIPPED_RECIPES = Path(__file__).parent / "recipes"
 DEV = "dev"
 """The input that calibration and thresholds are fitted on."""
+SERIES = "models"
+"""The table of a recipe that trains several models."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -112,21 +114,34 @@ class Recipe:
         if DEV not in self.inputs:
             raise ValueError(f"inputs must have '{DEV}'")
 
+    @property
+    def used_inputs(self) -> set[str]:
+        used = {DEV, *(name for stage in self.stages.values() for name in stage.data)}
+        return used & self.inputs.keys()
+
     @classmethod
     def load(cls, recipe: str | Path, settings: Mapping[str, object] | None = None) -> Self:
         """A shipped recipe or a file, with `settings` such as {"stages.tagger.epochs": 2}."""
-        fields = _read(recipe, Path())
-        for key, value in (settings or {}).items():
-            for part in reversed(key.split(".")[1:]):
-                value = {part: value}
-            fields = _merged(fields, {key.partition(".")[0]: value})
+        return cls.of(read_recipe(recipe, settings), str(recipe))
+
+    @classmethod
+    def of(cls, fields: dict[str, Any], name: str) -> Self:
         defaults, stages = fields.pop("defaults", {}), fields.get("stages")
         if isinstance(stages, dict):
             fields["stages"] = {name: _merged(defaults, stage) for name, stage in stages.items()}
         try:
             return typing.cast(Self, _checked(fields, cls, ""))
         except ValueError as error:
-            raise FactmillError(f"recipe {recipe}: {error}") from error
+            raise FactmillError(f"recipe {name}: {error}") from error
+
+
+def read_recipe(recipe: str | Path, settings: Mapping[str, object] | None) -> dict[str, Any]:
+    fields = _read(recipe, Path())
+    for key, value in (settings or {}).items():
+        for part in reversed(key.split(".")[1:]):
+            value = {part: value}
+        fields = _merged(fields, {key.partition(".")[0]: value})
+    return fields
 
 
 def shipped_recipes() -> list[str]:
@@ -143,10 +158,16 @@ def _read(recipe: str | Path, folder: Path, extending: tuple[Path, ...] = ()) ->
         fields = tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except ValueError as error:
         raise FactmillError(f"recipe {recipe}: {error}") from error
-    if "extends" not in fields:
-        return fields
-    base = _read(str(fields.pop("extends")), path.parent, (*extending, path.resolve()))
-    return dict(_merged(base, fields))
+
+    def extended(table: Any) -> Any:
+        if not (isinstance(table, dict) and "extends" in table):
+            return table
+        base = _read(str(table.pop("extends")), path.parent, (*extending, path.resolve()))
+        return _merged(base, table)
+
+    if isinstance(models := fields.get(SERIES), dict):
+        fields[SERIES] = {name: extended(table) for name, table in models.items()}
+    return dict(extended(fields))
 
 
 def _merged(base: Any, changes: Any) -> Any:

@@ -1,9 +1,8 @@
 """A training run: its recipe, its data and its folder."""
 
 import dataclasses
-import hashlib
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,11 +12,11 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from factmill.schemas.errors import FactmillError
+from factmill.schemas.files import file_digest, written_whole
 from factmill.schemas.languages import UNSPACED_LANGUAGES
 from factmill.schemas.model import CONFIG_FILE, DEFAULT_MODEL, Architecture, ModelConfig
 from factmill.schemas.relations import Relation, RelationSet
 from factmill.training.datasets import DataSet, LabelledSet, open_data
-from factmill.training.files import written_whole
 from factmill.training.mapping import Relabeller
 from factmill.training.recipe import DEV, Recipe, Stage
 from factmill.workers.hub import encoder_file
@@ -34,15 +33,7 @@ class Run:
     out: Path
 
     def __post_init__(self) -> None:
-        inputs = self.recipe.inputs
-        if strays := self.paths.keys() - inputs.keys():
-            raise FactmillError(f"the recipe takes {', '.join(inputs)}, not '{min(strays)}'")
-        used = {DEV, *(name for stage in self.recipe.stages.values() for name in stage.data)}
-        if missing := [name for name in inputs if name in used and name not in self.paths]:
-            wanted = "; ".join(f"{name}=PATH ({inputs[name]})" for name in missing)
-            raise FactmillError(f"the recipe needs more data: {wanted}")
-        if absent := [path for path in self.paths.values() if not path.exists()]:
-            raise FactmillError(f"{absent[0]}: no such file")
+        check_data(self.paths, self.recipe.inputs, self.recipe.used_inputs)
 
     @property
     def work(self) -> Path:
@@ -165,6 +156,16 @@ class Run:
         return dict.fromkeys(sorted(set[str]().union(*(each.entity_types for each in sets))))
 
 
+def check_data(paths: Mapping[str, Path], inputs: Mapping[str, str], used: Container[str]) -> None:
+    if strays := paths.keys() - inputs.keys():
+        raise FactmillError(f"the recipe takes {', '.join(inputs)}, not '{min(strays)}'")
+    if missing := [name for name in inputs if name in used and name not in paths]:
+        wanted = "; ".join(f"{name}=PATH ({inputs[name]})" for name in missing)
+        raise FactmillError(f"the recipe needs more data: {wanted}")
+    if absent := [path for path in paths.values() if not path.exists()]:
+        raise FactmillError(f"{absent[0]}: no such file")
+
+
 def _pinned(architecture: Architecture, folder: Path) -> Architecture:
     """Name the encoder exactly: a folder by its absolute path, and one on the hub by its commit."""
     # The hub's cache keeps each commit's files in a folder named after it.
@@ -188,8 +189,4 @@ def _check_targets(name: str, stage: Stage, data: Mapping[str, DataSet | None]) 
 
 
 def _digest(path: Path, pattern: str = "*.parquet") -> str:
-    digest = hashlib.sha256()
-    for each in sorted(path.glob(pattern)) if path.is_dir() else [path]:
-        with each.open("rb") as file:
-            hashlib.file_digest(file, lambda: digest)
-    return digest.hexdigest()
+    return file_digest(*(sorted(path.glob(pattern)) if path.is_dir() else [path]))

@@ -14,11 +14,11 @@ from safetensors.torch import load_file, save
 from torch import distributed, nn
 
 from factmill.schemas.errors import FactmillError
+from factmill.schemas.files import written_whole
 from factmill.schemas.model import RELATIONS_FILE, TAGGER_FILE
 from factmill.training import weights as starts
 from factmill.training.adapters import trainable_encoder, training_dtype
 from factmill.training.datasets import DataSet, Examples, chosen_documents
-from factmill.training.files import written_whole
 from factmill.training.loop import Loop, Point, process_rank
 from factmill.training.recipe import Stage
 from factmill.training.relation_objective import RelationExample, RelationObjective

@@ -8,7 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from factmill.schemas.docred import LabelledDocument
-from factmill.training.files import check_lengths, stream_documents, written_whole
+from factmill.schemas.docred_files import stream_documents
+from factmill.schemas.files import written_whole
+from factmill.training.files import check_lengths
 from factmill.training.loop import process_rank
 from factmill.training.predicting import map_groups
 from factmill.workers.model import Model

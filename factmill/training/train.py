@@ -10,11 +10,13 @@ from typing import Any
 
 import torch
 
+from factmill.schemas.files import FilePath
 from factmill.schemas.model import CONFIG_FILE
-from factmill.training.files import FilePath
 from factmill.training.finishing import REPORT_FILE, finish
-from factmill.training.recipe import Recipe
+from factmill.training.loop import Point
+from factmill.training.recipe import SERIES, Recipe, read_recipe
 from factmill.training.run import Run
+from factmill.training.series import series_runs
 from factmill.training.stages import OnPoint, Stages
 from factmill.training.weights import Weights
 from factmill.workers.precision import choose_device
@@ -34,12 +36,26 @@ def train(
     launcher: Launcher | None = None,
     on_point: OnPoint = lambda stage, point: None,
 ) -> dict[str, Any]:
-    """Run a recipe, or the rest of it, and return the model's figures on dev.
+    """Run a recipe, or the rest of it, and return the figures on dev: for a series, by model.
 
     docs/training.md explains the arguments.
     """
     paths = {name: Path(path).resolve() for name, path in data.items()}
-    run = Run(Recipe.load(os.fspath(recipe), settings), paths, Path(out).resolve())
+    fields, folder = read_recipe(os.fspath(recipe), settings), Path(out).resolve()
+    if SERIES not in fields:
+        run = Run(Recipe.of(fields, os.fspath(recipe)), paths, folder)
+        return _train(run, device, launcher, on_point)
+    return {
+        name: _train(run, device, launcher, partial(_within, name, on_point))
+        for name, run in series_runs(fields, os.fspath(recipe), paths, folder)
+    }
+
+
+def _within(model: str, on_point: OnPoint, stage: str, point: Point) -> None:
+    on_point(f"{model}, {stage}", point)
+
+
+def _train(run: Run, device: str, launcher: Launcher | None, on_point: OnPoint) -> dict[str, Any]:
     chosen_device = choose_device(device)
     with run.claim_folder():
         if not (run.out / CONFIG_FILE).exists():

@@ -12,6 +12,7 @@ _OPENING = frozenset("([“‘$£€")
 
 
 def annotated_content(document: LabelledDocument) -> Content:
+    """A document with no entities is left to the tagger."""
     passage = document.passage
     words = [unicodedata.normalize("NFC", word).replace("\n", " ") for word in passage.words]
     spaced = [word + " " * gap for word, gap in zip(words, spaces_after(document), strict=False)]
@@ -29,7 +30,7 @@ def annotated_content(document: LabelledDocument) -> Content:
             start, end = spans[first].start, spans[after - 1].end
             mentions.append(Mention(start, end, text[start:end], entity_type, entity))
     annotation = Annotation(words=spans, sentences=sentences, mentions=mentions)
-    return Content(text=text, annotation=annotation)
+    return Content(text=text, annotation=annotation if mentions else None)
 
 
 def spaces_after(document: LabelledDocument) -> list[bool]:

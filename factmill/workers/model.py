@@ -43,7 +43,7 @@ class Model:
 
     @cached_property
     def pieces(self) -> WordPieces:
-        return _word_pieces(self.folder)
+        return self.folder.word_pieces()
 
     @cached_property
     def tagger(self) -> Tagger:
@@ -57,7 +57,7 @@ class Model:
     @cached_property
     def tagger_pieces(self) -> WordPieces:
         folder = self.folder.tagger_folder
-        return self.pieces if folder is self.folder else _word_pieces(folder)
+        return self.pieces if folder is self.folder else folder.word_pieces()
 
     @cached_property
     def scorer(self) -> Scorer:
@@ -66,7 +66,3 @@ class Model:
             network.encoder, network.head, self.pieces, self.device, self.precision
         )
         return Scorer(network, self.pieces)
-
-
-def _word_pieces(folder: ModelFolder) -> WordPieces:
-    return WordPieces(folder.encoder_file("tokenizer.json"), folder.config.architecture)

@@ -1,12 +1,12 @@
 """A model's files, and the fingerprints that key its output. Imports no torch."""
 
 import dataclasses
-import hashlib
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 from factmill.schemas.errors import FactmillError
+from factmill.schemas.files import file_digest
 from factmill.schemas.keys import content_key
 from factmill.schemas.model import (
     CONFIG_FILE,
@@ -18,10 +18,11 @@ from factmill.schemas.model import (
     find_model,
 )
 from factmill.workers.hub import encoder_file
+from factmill.workers.pieces import WordPieces
 
 # Raise one when a change of the code changes that stage's output.
-MENTIONS_VERSION = 1
-SCORES_VERSION = 1
+MENTIONS_VERSION = 2
+SCORES_VERSION = 2
 
 PUBLISHED_CHECKPOINT = "best.ckpt"
 _ENCODER_FILES = ("config.json", "tokenizer.json", "model.safetensors")
@@ -68,15 +69,18 @@ class ModelFolder:
     def encoder_file(self, name: str) -> Path:
         return encoder_file(self.config.architecture, self.path, name)
 
+    def word_pieces(self) -> WordPieces:
+        return WordPieces(self.encoder_file("tokenizer.json"), self.config.architecture)
+
     def mentions_fingerprint(self) -> str:
         tagger = self.tagger_folder
         settings = [getattr(tagger.config.architecture, name) for name in _TAGGER_SETTINGS]
-        weights = _digest(tagger.path / TAGGER_FILE), tagger._encoder_identity
+        weights = file_digest(tagger.path / TAGGER_FILE), tagger._encoder_identity
         return content_key(MENTIONS_VERSION, weights, settings, self.config.language)
 
     def scores_fingerprint(self) -> str:
         settings = dataclasses.replace(self.config.architecture, encoder="")
-        weights = _digest(self.path / RELATIONS_FILE), self._encoder_identity
+        weights = file_digest(self.path / RELATIONS_FILE), self._encoder_identity
         return content_key(SCORES_VERSION, weights, settings, self.config.language)
 
     @cached_property
@@ -85,12 +89,7 @@ class ModelFolder:
         folder = self.path / architecture.encoder
         if folder.is_dir():
             files = (folder / name for name in _ENCODER_FILES)
-            return [_digest(file) for file in files if file.is_file()]
+            return [file_digest(file) for file in files if file.is_file()]
         # The hub's cache keeps each commit's files in a folder named after it.
         commit = architecture.revision or self.encoder_file("config.json").parent.name
         return [architecture.encoder, commit]
-
-
-def _digest(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()

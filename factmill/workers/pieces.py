@@ -8,11 +8,11 @@ from itertools import accumulate, chain, pairwise
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 from tokenizers import Tokenizer, models, pre_tokenizers
 
 from factmill.schemas.languages import UNSPACED_CHARACTERS
 from factmill.schemas.model import Architecture
-from factmill.workers.batches import Integers
 
 MAX_PIECES_PER_WORD = 64
 _CACHED_WORDS = 100_000
@@ -46,7 +46,7 @@ class WordPieces:
         runs = (words[start:end] for start, end in pairwise(sorted({0, *cuts, len(words)})))
         return [pieces for run in runs for pieces in self._encode_run(run)]
 
-    def join(self, words: Sequence[Sequence[int]]) -> tuple[Integers, Integers]:
+    def join(self, words: Sequence[Sequence[int]]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         """The sequence's ids, and where each word starts in it, followed by where the last ends."""
         ids = np.fromiter(chain([self.start], *words, [self.end]), np.int64)
         return ids, np.cumsum([1, *map(len, words)])

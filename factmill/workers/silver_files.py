@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 
 from factmill.schemas.docred import Label, LabelledDocument
 from factmill.schemas.errors import FactmillError
-from factmill.schemas.keys import content_key
+from factmill.schemas.keys import text_key
 from factmill.schemas.model import Architecture
 from factmill.schemas.passages import Passage, WordMention
 from factmill.schemas.silver import SILVER
@@ -33,7 +33,7 @@ class Summary(NamedTuple):
 
     @classmethod
     def of(cls, document: LabelledDocument) -> "Summary":
-        return cls(content_key("".join(document.passage.words)), len(document.passage.entities))
+        return cls(text_key("".join(document.passage.words)), len(document.passage.entities))
 
 
 def silver_row(input_key: str, document: LabelledDocument, silver: Silver) -> dict[str, Any]:

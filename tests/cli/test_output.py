@@ -11,8 +11,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from factmill.cli.controls import CONTROLS
 from factmill.cli.output import FORMATS, print_rows
-from factmill.cli.table import CONTROLS
 
 texts = st.text(st.sampled_from('\x1b\x9b\u202e\n\r", =-東') | st.characters(codec="utf-8"))
 

@@ -4,9 +4,18 @@ import io
 import json
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-from factmill.schemas.docred import BrokenJsonError, Label, parse_document, read_documents
+from factmill.schemas.docred import Label, parse_document
+from factmill.schemas.docred_files import (
+    BrokenJsonError,
+    read_json_array,
+    stream_documents,
+    write_documents,
+)
 from factmill.schemas.errors import FactmillError
+from factmill.schemas.keys import content_key, text_key
 
 ADA = {
     "title": "Ada",
@@ -62,26 +71,46 @@ def test_an_empty_span_is_its_word():
         (["labels", 0], "P551", "expected an object with 'h'"),
     ],
 )
-def test_a_malformed_document_is_named(path, value, message):
-    file = io.BytesIO(json.dumps([ADA, changed(path, value)]).encode())
-    with pytest.raises(FactmillError, match=f"document 2: .*{message}"):
-        list(read_documents(file))
+def test_a_malformed_document_is_named(path, value, message, tmp_path):
+    (file := tmp_path / "data.json").write_text(json.dumps([ADA, changed(path, value)]))
+    with pytest.raises(FactmillError, match=f"data.json: document 2: .*{message}"):
+        list(stream_documents(file))
 
 
-def test_documents_come_before_the_file_is_read_to_its_end():
+@pytest.mark.parametrize("name", ["a.json", "a.json.gz", "a.jsonl", "a.jsonl.zst"])
+def test_documents_are_read_as_they_were_written(name, tmp_path):
+    write_documents(tmp_path / name, documents := [parse_document(ADA)] * 3)
+    assert list(stream_documents(tmp_path / name)) == documents
+
+
+def test_json_lines_as_an_editor_saves_them(tmp_path):
+    text = f"{json.dumps(ADA)}\r\n\r\n{json.dumps(ADA)}\r\n{{"
+    (file := tmp_path / "a.jsonl").write_bytes(text.encode("utf-8-sig"))
+    documents = stream_documents(file)
+    assert [next(documents).title, next(documents).title] == ["Ada", "Ada"]
+    with pytest.raises(FactmillError, match="line 4 is not JSON"):
+        next(documents)
+
+
+def test_items_come_before_the_file_is_read_to_its_end():
     file = io.BytesIO(codecs.BOM_UTF8 + json.dumps([ADA] * 2000).encode())
-    assert next(read_documents(file)).title == "Ada"
+    assert next(read_json_array(file)) == ADA
     assert file.tell() < len(file.getvalue()) / 5
 
 
-def test_whole_documents_come_before_a_cut():
-    documents = read_documents(io.BytesIO(json.dumps([ADA] * 3).encode()[:-20]))
-    assert [next(documents).title, next(documents).title] == ["Ada", "Ada"]
+def test_whole_items_come_before_a_cut():
+    items = read_json_array(io.BytesIO(json.dumps([ADA] * 3).encode()[:-20]))
+    assert [next(items), next(items)] == [ADA, ADA]
     with pytest.raises(BrokenJsonError, match="after item 2"):
-        next(documents)
+        next(items)
 
 
 @pytest.mark.parametrize("content", [b"", json.dumps(ADA).encode(), "[]".encode("utf-16")])
 def test_only_an_array_is_taken(content):
     with pytest.raises(FactmillError, match="expected a JSON array"):
-        list(read_documents(io.BytesIO(content)))
+        list(read_json_array(io.BytesIO(content)))
+
+
+@given(st.text())
+def test_a_text_has_the_key_that_stored_silver_labels_have(text):
+    assert text_key(text) == content_key(text)

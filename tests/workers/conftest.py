@@ -1,8 +1,6 @@
-import gzip
-
 import pytest
 
-from factmill.schemas.docred import read_documents
+from factmill.schemas.docred_files import stream_documents
 from factmill.workers.extractor import Extractor
 from factmill.workers.model import Model
 
@@ -19,5 +17,4 @@ def extractor():
 
 @pytest.fixture(scope="session")
 def dev_documents(shared):
-    with gzip.open(shared / "data/docre/redocred_dev.json.gz") as file:
-        return list(read_documents(file))
+    return list(stream_documents(shared / "data/docre/redocred_dev.json.gz"))

@@ -6,7 +6,7 @@ from safetensors.torch import load_file
 
 from factmill import Extractor, FactmillError
 from factmill.cli.main import main
-from factmill.schemas.docred import read_documents
+from factmill.schemas.docred_files import stream_documents
 from factmill.workers.model import Model
 
 
@@ -27,8 +27,7 @@ def test_matches_the_published_code(case, tmp_path, converted):
         assert main(["convert", *map(str, arguments)]) == 0
     scorer = Model.load(folder, device="cpu", precision="float32").scorer
     expected = load_file(case / "expected.safetensors")
-    with (case / "documents.json").open("rb") as file:
-        marked = [scorer.mark(document.passage) for document in read_documents(file)]
+    marked = [scorer.mark(each.passage) for each in stream_documents(case / "documents.json")]
 
     outputs, logits = scorer.network(marked)
     for number, passage in enumerate(marked):

@@ -13,21 +13,21 @@ from factmill.pipeline.actor_pool import ActorPool
 from factmill.pipeline.batches import Batch
 from factmill.pipeline.cluster import ray_session, run_pass
 from factmill.pipeline.hardware import Hardware, choose_device
-from factmill.pipeline.label.planning import Request, plan, silver_parts
-from factmill.pipeline.label.worker import Teacher
-from factmill.pipeline.preparation import (
-    Location,
+from factmill.pipeline.job_settings import (
     check_readable,
     default_model,
     import_files,
     model_settings,
     read_options,
 )
+from factmill.pipeline.label.planning import Request, plan, silver_parts
+from factmill.pipeline.label.worker import Teacher
 from factmill.pipeline.progress import Progress
 from factmill.pipeline.reading import read_sources
 from factmill.pipeline.scoring import run_batches
 from factmill.pipeline.sources import ReadOptions, open_sources
 from factmill.schemas.errors import FactmillError
+from factmill.schemas.files import FilePath
 from factmill.workers.model_folder import ModelFolder
 
 SETTINGS_FILE = "silver.json"
@@ -49,16 +49,16 @@ class LabelReport:
 
 def label(
     inputs: Any,
-    out: Location,
+    out: FilePath,
     *,
-    model: Location | None = None,
+    model: FilePath | None = None,
     sections: Literal["lead", "all"] = "lead",
     text_column: str | None = None,
     id_column: str | None = None,
     title_column: str | None = None,
-    templates: Location | None = None,
-    ids: Location | None = None,
-    reference: Location | None = None,
+    templates: FilePath | None = None,
+    ids: FilePath | None = None,
+    reference: FilePath | None = None,
     address: str | None = None,
     device: str = "auto",
     workers: int | None = None,
@@ -117,8 +117,8 @@ def _claim(
     storage: Storage,
     settings: Settings,
     progress: Progress,
-    ids: Location | None,
-    reference: Location | None,
+    ids: FilePath | None,
+    reference: FilePath | None,
 ) -> Parts:
     """Keep two teachers' or references' labels out of one folder. Returns the imported files."""
     if (stored := storage.read(SETTINGS_FILE)) is None:

@@ -14,6 +14,7 @@ from factmill.kb.storage import WORK, Storage
 from factmill.pipeline.batches import Batch, write_batches
 from factmill.pipeline.reading import STAGED
 from factmill.schemas import docred
+from factmill.schemas.docred_files import json_items
 from factmill.schemas.errors import FactmillError
 from factmill.schemas.layers import MENTIONS
 from factmill.schemas.model import ModelConfig
@@ -101,7 +102,7 @@ def _write_texts(workspace: Workspace, locations: Sequence[str]) -> None:
     )
     if workspace.value("select bool_or(is_lost) from texts"):
         raise FactmillError(
-            "DocRED documents would lose their labels: name each JSON array's file, "
+            "DocRED documents would lose their labels: name each of their files, "
             "and check its labels"
         )
     _write(workspace, TEXTS, "from texts order by input_key")
@@ -111,8 +112,8 @@ def _given_labels(locations: Sequence[str]) -> Iterator[pa.RecordBatch]:
     rows = []
     for location in (each for each in locations if Path(each).is_file()):
         # The readers report what is broken. Here it is only passed over.
-        with pa.input_stream(location) as file, suppress(FactmillError, OSError):
-            for fields in docred.read_json_array(file):
+        with suppress(FactmillError), json_items(location) as items:
+            for fields in items:
                 with suppress(FactmillError):
                     document = docred.parse_document(fields)
                     content = annotated_content(document)

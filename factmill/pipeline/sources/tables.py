@@ -25,7 +25,7 @@ from factmill.pipeline.sources.rows import (
     is_docred,
     sized_row,
 )
-from factmill.schemas.docred import BrokenJsonError, read_json_array
+from factmill.schemas.docred_files import BrokenJsonError, read_json_array
 from factmill.schemas.errors import FactmillError
 
 SizedRows = Iterator[tuple[Row | Unreadable, int]]

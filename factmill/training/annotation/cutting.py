@@ -1,19 +1,12 @@
-"""Writing training data, in documents that `train` takes."""
+"""Cutting a document that is too long to train on."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
-from itertools import pairwise
-from pathlib import Path
-from typing import Any
+from collections.abc import Iterator, Sequence
 
-import orjson
-import pyarrow as pa
-
-from factmill.schemas.docred import Label, LabelledDocument
+from factmill.schemas.docred import Label
 from factmill.schemas.errors import FactmillError
 from factmill.training.annotation.text import Text, assemble, supported
-from factmill.training.files import MAX_WORDS, FilePath, written_whole
+from factmill.training.files import MAX_WORDS
 
 
 def within_limit(text: Text, warnings: list[str]) -> list[Text]:
@@ -37,56 +30,6 @@ def within_limit(text: Text, warnings: list[str]) -> list[Text]:
         + (f", without the {lost:,} relations that span them" if lost else "")
     )
     return parts
-
-
-def document_fields(document: LabelledDocument) -> dict[str, Any]:
-    """DocRED's layout, as `parse_document` reads it."""
-    passage = document.passage
-    bounds = [*passage.sentence_starts, len(passage.words)]
-    fields: dict[str, Any] = {
-        "title": document.title,
-        "sents": [passage.words[first:after] for first, after in pairwise(bounds)],
-        "vertexSet": [
-            [
-                {
-                    "name": name,
-                    "sent_id": (sentence := passage.sentence_of(mention)),
-                    "pos": [mention.start - bounds[sentence], mention.end - bounds[sentence]],
-                    "type": mention.type,
-                }
-                for mention, name in zip(mentions, names, strict=True)
-            ]
-            for mentions, names in zip(passage.entities, document.names, strict=True)
-        ],
-    }
-    if document.labels is not None:
-        fields["labels"] = [
-            {"h": h, "t": t, "r": r, "evidence": list(evidence)}
-            for h, r, t, evidence in document.labels
-        ]
-    return fields
-
-
-def write_documents(path: FilePath, documents: Iterable[LabelledDocument]) -> None:
-    """One to a line, compressed if the file's name says so."""
-    compression = None
-    with suppress(TypeError, ValueError):
-        compression = pa.Codec.detect(Path(path).name).name
-    with (
-        written_whole(Path(path)) as partial,
-        pa.output_stream(str(partial.resolve()), compression, buffer_size=1 << 16) as file,
-    ):
-        file.write(b"[")
-        for number, document in enumerate(documents):
-            file.write((b",\n" if number else b"\n") + orjson.dumps(document_fields(document)))
-        file.write(b"\n]\n")
-
-
-def check_output(out: FilePath, others: Iterable[FilePath]) -> None:
-    if Path(out).is_dir():
-        raise FactmillError(f"{out} is a folder: give a file's name to write to")
-    if Path(out).resolve() in {Path(other).resolve() for other in others}:
-        raise FactmillError(f"{out} would be overwritten: write to another file")
 
 
 def _even_runs(sizes: Sequence[int]) -> Iterator[range]:

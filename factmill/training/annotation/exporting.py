@@ -8,13 +8,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from factmill.schemas.errors import FactmillError
+from factmill.schemas.files import FilePath
 from factmill.schemas.model import check_confidence
-from factmill.training.annotation.output import within_limit
+from factmill.training.annotation.cutting import within_limit
 from factmill.training.annotation.proposals import Choice, own_labels, predicted_labels
 from factmill.training.annotation.scheme import Scheme
 from factmill.training.annotation.standoff import write_document
 from factmill.training.annotation.text import Text
-from factmill.training.files import FilePath
 
 
 @dataclass

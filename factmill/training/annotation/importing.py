@@ -4,14 +4,15 @@ import functools
 from pathlib import Path
 
 from factmill.schemas.docred import LabelledDocument
+from factmill.schemas.docred_files import write_documents
 from factmill.schemas.errors import FactmillError
+from factmill.schemas.files import FilePath, check_output
 from factmill.training.annotation.annotations import Annotations
+from factmill.training.annotation.cutting import within_limit
 from factmill.training.annotation.inverses import distinct
-from factmill.training.annotation.output import check_output, within_limit, write_documents
 from factmill.training.annotation.revision import Revisions, revise
 from factmill.training.annotation.scheme import RELATIONS_FILE, Scheme
 from factmill.training.annotation.standoff import read_original
-from factmill.training.files import FilePath
 
 _ONE_IN = 5
 

@@ -7,15 +7,17 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from factmill.schemas.docred_files import write_documents
 from factmill.schemas.documents import Content, Mention, Span
 from factmill.schemas.errors import FactmillError
-from factmill.training.annotation.output import check_output, within_limit, write_documents
+from factmill.schemas.files import FilePath, check_output, written_whole
+from factmill.training.annotation.cutting import within_limit
 from factmill.training.annotation.scheme import read_text
 from factmill.training.annotation.spans import rejoined, trimmed, without_particles
 from factmill.training.annotation.tagging import fingerprint, tag_numbers, tagged_lines
 from factmill.training.annotation.text import Text, Word, assemble
 from factmill.training.annotation.translation import Translation, read_translation, untag
-from factmill.training.files import FilePath, load_documents, written_whole
+from factmill.training.files import load_documents
 from factmill.workers.segmenter import Segmenter
 
 

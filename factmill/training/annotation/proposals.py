@@ -11,12 +11,13 @@ from typing import TypeVar
 from factmill.schemas.docred import Label, LabelledDocument
 from factmill.schemas.documents import Candidate
 from factmill.schemas.errors import FactmillError
+from factmill.schemas.files import FilePath
 from factmill.schemas.model import Calibration
 from factmill.schemas.relations import SHIPPED_SETS, Relation, RelationSet
 from factmill.training.annotation.inverses import Inverses
 from factmill.training.annotation.scheme import Scheme
 from factmill.training.annotation.text import Text
-from factmill.training.files import FilePath, check_lengths, load_documents
+from factmill.training.files import check_lengths, load_documents
 
 Item = TypeVar("Item")
 Proposals = tuple[Scheme, Iterable[Text]]

@@ -7,10 +7,9 @@ from pathlib import Path
 
 import orjson
 
-from factmill.schemas.docred import Label, json_field, parse_document
+from factmill.schemas.docred import Label, document_fields, json_field, parse_document
 from factmill.schemas.documents import Mention
 from factmill.schemas.errors import FactmillError
-from factmill.training.annotation.output import document_fields
 from factmill.training.annotation.scheme import SAME_ENTITY, Scheme
 from factmill.training.annotation.text import Text
 

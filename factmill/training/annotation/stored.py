@@ -16,6 +16,7 @@ from factmill.kb.layers import Workspace
 from factmill.kb.settings import Settings
 from factmill.schemas.docred import Label
 from factmill.schemas.documents import Candidate, Mention
+from factmill.schemas.files import FilePath
 from factmill.schemas.layers import content_from_row, mentions_from_rows
 from factmill.training.annotation.inverses import Inverses, Triple, distinct
 from factmill.training.annotation.proposals import (
@@ -26,7 +27,6 @@ from factmill.training.annotation.proposals import (
     covering,
 )
 from factmill.training.annotation.text import Text, Word, assemble
-from factmill.training.files import FilePath
 from factmill.workers.segmenter import Segmenter
 
 Verdicts = Sequence[tuple[int, str, int, str]]
