@@ -51,6 +51,14 @@ class TaggerHead(nn.Module):
             nn.Linear(2 * width + NAME_FEATURES, width), nn.GELU(), nn.Linear(width, 1)
         )
 
+    def same_entity(self, edges: Tensor, names: Tensor) -> Tensor:
+        """[docs, mentions, 2 · encoder width] and name features -> [docs, mentions, mentions]"""
+        spans = self.span(edges)
+        rows, columns = spans[:, :, None], spans[:, None]
+        features = [rows * columns, (rows - columns).abs(), _NAME_FEATURE_SCALE * names.to(spans)]
+        logits: Tensor = self.pair(torch.cat(features, dim=-1))
+        return logits.squeeze(-1).float()
+
 
 class TaggerNetwork(nn.Module):
     def __init__(self, encoder: Encoder, head: TaggerHead) -> None:
@@ -76,9 +84,5 @@ class TaggerNetwork(nn.Module):
         edges = [np.array([(m.start, m.end - 1) for m in each], np.int64) for each in mentions]
         edge_words = stack_padded([each.ravel() for each in edges], vectors.device)
         edge_vectors = vectors.take_along_dim(edge_words[..., None], dim=1)
-        spans = self.head.span(edge_vectors.unflatten(1, (-1, 2)).flatten(2))
         names = stack_padded(list(map(name_features, words, mentions)), vectors.device)
-        rows, columns = spans[:, :, None], spans[:, None]
-        features = [rows * columns, (rows - columns).abs(), _NAME_FEATURE_SCALE * names.to(spans)]
-        logits: Tensor = self.head.pair(torch.cat(features, dim=-1))
-        return logits.squeeze(-1).float()
+        return self.head.same_entity(edge_vectors.unflatten(1, (-1, 2)).flatten(2), names)
