@@ -41,10 +41,11 @@ def parse_document(fields: Any) -> LabelledDocument:
     vertices = json_field(fields, "vertexSet", list)
     if not all(isinstance(mentions, list) and mentions for mentions in vertices):
         raise FactmillError("'vertexSet' must be a list of entities, each a list of mentions")
+    words = [word for sentence in sentences for word in sentence]
     passage = Passage(
-        words=[word for sentence in sentences for word in sentence],
+        words=words,
         sentence_starts=bounds[:-1],
-        entities=[[_parse_mention(mention, bounds) for mention in each] for each in vertices],
+        entities=[[_parse_mention(one, words, bounds) for one in each] for each in vertices],
     )
     names = [[json_field(mention, "name", str) for mention in each] for each in vertices]
     labels = None
@@ -103,7 +104,7 @@ def json_field(fields: Any, name: str, kind: type[_T]) -> _T:
     return value
 
 
-def _parse_mention(fields: Any, bounds: Sequence[int]) -> WordMention:
+def _parse_mention(fields: Any, words: Sequence[str], bounds: Sequence[int]) -> WordMention:
     sentence = json_field(fields, "sent_id", int)
     _check_number("sentence", sentence, len(bounds) - 1)
     span = json_field(fields, "pos", list)
@@ -115,7 +116,12 @@ def _parse_mention(fields: Any, bounds: Sequence[int]) -> WordMention:
     offset = bounds[sentence]
     if not 0 <= start < end <= bounds[sentence + 1] - offset:
         raise FactmillError(f"the mention at words {span} lies outside sentence {sentence}")
-    return WordMention(offset + start, offset + end, json_field(fields, "type", str))
+    start, end = offset + start, offset + end
+    # JacRED cuts the last word off 2% of its spans, as off the "日" of a date before a dash.
+    name = "".join(json_field(fields, "name", str).split())
+    if end < bounds[sentence + 1] and words[end] and name == "".join(words[start : end + 1]):
+        end += 1
+    return WordMention(start, end, json_field(fields, "type", str))
 
 
 def _check_number(what: str, number: int, count: int) -> None:

@@ -1,4 +1,4 @@
-"""The Arrow schema of silver labels. docs/training.md explains the columns."""
+"""The Arrow schema of silver labels. docs/silver.md explains the columns."""
 
 import pyarrow as pa
 

@@ -30,9 +30,12 @@ def evidence_loss(importance: Tensor, target: Tensor) -> Tensor:
     return functional.kl_div((importance + EPSILON).log(), target, reduction="none").sum(-1)
 
 
-def distillation_loss(logits: Tensor, teacher_logits: Tensor) -> Tensor:
-    """Mean squared error (eq. 3.15)."""
-    return (logits - teacher_logits).square().mean(-1)
+def distillation_loss(logits: Tensor, teacher_logits: Tensor, temperature: float = 0) -> Tensor:
+    """Mean squared error (eq. 3.15), or cross-entropy on margins that a temperature softens."""
+    if not temperature:
+        return (logits - teacher_logits).square().mean(-1)
+    softened = ((teacher_logits[:, 1:] - teacher_logits[:, :1]) / temperature).sigmoid()
+    return temperature * binary_loss(logits / temperature, softened)
 
 
 RELATION_LOSSES = {"binary": binary_loss, "adaptive": adaptive_threshold_loss}

@@ -46,6 +46,8 @@ class Stage:
     evidence_weight: float = 0.1
     silver_evidence_weight: float = 0.0
     distillation_weight: float = 0.0
+    temperature: float = 0.0
+    """Distil the teacher's margins, softened so. 0 distils its logits, by squared error."""
     coreference_weight: float = 0.5
 
     def __post_init__(self) -> None:

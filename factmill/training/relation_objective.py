@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Self
 
 import numpy as np
@@ -94,8 +95,9 @@ class RelationObjective(nn.Module):
                 lambda each: each.silver_evidence.importance if each.silver_evidence else None,
             )
         if stage.distillation_weight:
+            loss = partial(losses.distillation_loss, temperature=stage.temperature)
             terms["distillation"] = stage.distillation_weight * _mean_loss(
-                losses.distillation_loss, logits, batch, lambda each: each.teacher_logits
+                loss, logits, batch, lambda each: each.teacher_logits
             )
         return terms
 

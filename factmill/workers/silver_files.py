@@ -1,4 +1,4 @@
-"""Silver labels as Parquet, one passage a row. docs/training.md is the format."""
+"""Silver labels as Parquet, one passage a row. docs/silver.md is the format."""
 
 import json
 from collections.abc import Sequence

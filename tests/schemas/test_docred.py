@@ -47,6 +47,10 @@ def test_words_are_counted_through_the_document():
     assert document.labels == [Label(0, "P551", 1, (0, 1))]
 
 
+def test_a_span_that_lacks_its_names_last_word_gets_it():
+    assert parse_document(changed(["vertexSet", 0, 0, "pos"], [0, 1])) == parse_document(ADA)
+
+
 def test_withheld_labels_differ_from_no_labels():
     assert parse_document({key: ADA[key] for key in ADA if key != "labels"}).labels is None
     assert parse_document(changed(["labels"], [])).labels == []

@@ -55,3 +55,12 @@ def test_dropout_drops_its_share_in_every_column():
 
 def test_the_rate_rises_and_then_falls():
     assert [rate_share(step, 6, 0.3) for step in range(1, 7)] == [0.5, 1, 1, 0.75, 0.5, 0.25]
+
+
+def test_distillation_at_a_temperature_wants_the_teachers_margins():
+    teacher = torch.tensor([[1.0, 4.0, -9.0]])
+    for student, wanted in [(teacher + 3, [0, 0]), (torch.tensor([[0.0, 0.0, -20.0]]), [-1, -1])]:
+        loss = losses.distillation_loss(student.requires_grad_(), teacher, 2.5)
+        assert (
+            torch.autograd.grad(loss, student)[0][0, 1:].round(decimals=5).sign().tolist() == wanted
+        )
