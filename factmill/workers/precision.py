@@ -12,6 +12,9 @@ from factmill.workers.pieces import WordPieces
 
 Precision = Literal["auto", "int8", "bfloat16", "float32"]
 
+# Below this, making kernels for each new length costs more than int8 saves.
+_LEAST_INT8_WIDTH = 256
+
 
 def choose_device(device: str) -> torch.device:
     if device == "auto":
@@ -39,7 +42,8 @@ def prepare_for_inference(
 ) -> None:
     """Move a network to its device and number format, in place."""
     if precision == "auto":
-        precision = fastest_precision(device)
+        is_narrow = device.type == "cpu" and encoder.config.width < _LEAST_INT8_WIDTH
+        precision = "float32" if is_narrow else fastest_precision(device)
     if precision == "int8" and device.type != "cpu":
         raise FactmillError("int8 is for CPUs: use bfloat16 on a GPU")
     has_bfloat16 = torch.cpu.get_capabilities().get("avx512_bf16")
