@@ -1,4 +1,6 @@
-"""The shipped models against outputs that plain fp32 transformers gave for the same weights."""
+"""Release 0.1.0's models against outputs that plain fp32 transformers gave for their weights."""
+
+from pathlib import Path
 
 import pytest
 import torch
@@ -9,12 +11,17 @@ from factmill.workers.model import Model
 from factmill.workers.tagger_network import shape_words
 
 LONG_DOCUMENT = 389
+RELEASED = Path(__file__).parent / "released"
 
 
 @pytest.fixture(scope="module", params=["small", "base"])
-def model_and_expected(request, shared):
-    model = Model.load(request.param, device="cpu", precision="float32")
-    return model, load_file(shared / "models" / request.param / "expected.safetensors")
+def model_and_expected(request, shared, tmp_path_factory):
+    source, folder = shared / "models" / request.param, tmp_path_factory.mktemp(request.param)
+    for name in ("relations.safetensors", "tagger.safetensors"):
+        (folder / name).symlink_to(source / name)
+    (folder / "config.json").symlink_to(RELEASED / f"{request.param}.json")
+    model = Model.load(folder, device="cpu", precision="float32")
+    return model, load_file(source / "expected.safetensors")
 
 
 @pytest.mark.parametrize("number", [2, LONG_DOCUMENT])
