@@ -62,6 +62,8 @@ class Architecture:
     """Whether a word with no pieces becomes the unknown token, rather than nothing."""
     long_input: Literal["squeeze", "windows"] = "squeeze"
     max_relations_per_pair: int | None = None
+    evidence_threshold: float = 0.2
+    """A sentence is evidence if it holds more of the pair's token importance than this."""
     margin_floor: float = -3.0
     """Candidates down to this margin are stored, so that a lower threshold needs no model."""
 

@@ -77,12 +77,15 @@ class ModelSettings:
     typed_mentions: bool = True
     long_input: Literal["squeeze", "windows"] = "squeeze"
     max_relations_per_pair: int | None = None
+    evidence_threshold: float = 0.2
 
     def __post_init__(self) -> None:
         if not (self.start_from or self.encoder):
             raise ValueError("give an encoder, or start_from")
         if not self.group_size or self.head_width % self.group_size:
             raise ValueError("head_width must be a multiple of group_size")
+        if not 0 < self.evidence_threshold < 1:
+            raise ValueError("evidence_threshold must lie between 0 and 1")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -48,7 +48,7 @@ class Int8Linear(nn.Module):
             weight = weight / self.damping
         self.zero = 0 if follows_gelu else 128
         self.rounder = torch.full((linear.in_features,), _ROUNDER + self.zero)
-        self.scale = (weight.abs().amax(1) / _weight_steps()).clamp_min_(_LEAST_SCALE)
+        self.scale = (_weight_peaks(weight) / 127).clamp_min_(_LEAST_SCALE)
         steps = (weight / self.scale[:, None]).round_().to(torch.int8)
         self.weight, self.bias = torch.ops.onednn.qlinear_prepack(steps, None), bias
 
@@ -80,13 +80,19 @@ def multiply(inputs: Tensor, zero: int, packed_weight: Tensor, scale: Tensor) ->
     return product
 
 
+def _weight_peaks(weight: Tensor) -> Tensor:
+    """Without VNNI, each two neighbouring products are added in 16 bits, so their sum must fit."""
+    if _adds_exactly():
+        return weight.abs().amax(1)
+    pairs = weight.unflatten(1, (-1, 2))
+    return torch.maximum(pairs.abs().amax(2), pairs.sum(2).abs()).amax(1)
+
+
 @functools.cache
-def _weight_steps() -> int:
-    """Without VNNI, a processor adds products two by two in 16 bits, which hold 7-bit weights."""
+def _adds_exactly() -> bool:
     inputs = torch.full((16, 64), 255, dtype=torch.uint8)
     weight = torch.ops.onednn.qlinear_prepack(torch.full((16, 64), 127, dtype=torch.int8), None)
-    is_exact = (multiply(inputs, 0, weight, torch.ones(16)) == 64 * 255 * 127).all()
-    return 127 if is_exact else 63
+    return bool((multiply(inputs, 0, weight, torch.ones(16)) == 64 * 255 * 127).all())
 
 
 def _centre_and_damping(sample: Tensor) -> tuple[Tensor, Tensor]:

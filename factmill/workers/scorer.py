@@ -1,5 +1,6 @@
 """Scoring every pair of a passage's entities, and naming the evidence."""
 
+import math
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -13,7 +14,6 @@ from factmill.workers.dreeam import Dreeam, PairOutputs, token_importance
 from factmill.workers.marking import MarkedPassage, mark
 from factmill.workers.pieces import WordPieces
 
-EVIDENCE_THRESHOLD = 0.2
 _PAIRS_AT_ONCE = {"cpu": 4_096, "cuda": 131_072}
 
 
@@ -63,8 +63,8 @@ class Scorer:
         pair, relation = is_kept.nonzero().unbind(1)
 
         importance, ranked = outputs.sentence_importance[pair].sort(descending=True, stable=True)
-        evidence_counts = (importance > EVIDENCE_THRESHOLD).sum(1).clamp_min(1)
-        ranked = ranked[:, : round(1 / EVIDENCE_THRESHOLD)]
+        evidence_counts = (importance > architecture.evidence_threshold).sum(1).clamp_min(1)
+        ranked = ranked[:, : math.ceil(1 / architecture.evidence_threshold)]
         columns = outputs.pairs[pair], relation, margins[pair, relation], ranked, evidence_counts
         for (doc, subject, target), number, margin, sentences, count in zip(
             *(column.tolist() for column in columns), strict=True

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 import torch
-from safetensors.torch import load_file
+from safetensors.torch import load_file, save_file
 
 from factmill.schemas.passages import WordMention
 from factmill.workers.model import Model
@@ -14,11 +14,16 @@ LONG_DOCUMENT = 389
 RELEASED = Path(__file__).parent / "released"
 
 
+def part_of(tensor_name):
+    return "encoder." if tensor_name.startswith(("layer.", "token_type")) else "head."
+
+
 @pytest.fixture(scope="module", params=["small", "base"])
 def model_and_expected(request, shared, tmp_path_factory):
     source, folder = shared / "models" / request.param, tmp_path_factory.mktemp(request.param)
     for name in ("relations.safetensors", "tagger.safetensors"):
-        (folder / name).symlink_to(source / name)
+        tensors = load_file(source / name)
+        save_file({part_of(key) + key: tensors[key] for key in tensors}, folder / name)
     (folder / "config.json").symlink_to(RELEASED / f"{request.param}.json")
     model = Model.load(folder, device="cpu", precision="float32")
     return model, load_file(source / "expected.safetensors")
