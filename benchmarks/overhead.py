@@ -20,10 +20,10 @@ from factmill.pipeline.job_settings import model_settings
 from factmill.pipeline.model_worker import ModelWorker, load_batch
 from factmill.pipeline.reading import stage_pages
 from factmill.pipeline.sources import ReadOptions, open_sources
-from factmill.workers import mention_stage, score_stage
+from factmill.workers import dreeam, mention_stage, score_stage, tagger_network
+from factmill.workers.batches import TokenBatch
 from factmill.workers.dreeam import Dreeam, PairHead
-from factmill.workers.encoder import Encoder
-from factmill.workers.tagger_network import TaggerHead
+from factmill.workers.tagger_network import TaggerHead, TaggerNetwork
 
 seconds: Counter[str] = Counter()
 _running: list[str] = []
@@ -52,13 +52,16 @@ def main() -> None:
     parser.add_argument("--documents", type=int, default=300)
     arguments = parser.parse_args()
     for owner, attribute, name in [
-        (Encoder, "forward", "networks"),
+        (TaggerNetwork, "forward", "networks"),
+        (Dreeam, "encode", "networks"),
         (Dreeam, "pair_outputs", "networks"),
-        (PairHead, "project", "networks"),
         (PairHead, "forward", "networks"),
         (TaggerHead, "same_entity", "networks"),
+        (TokenBatch, "of", "input tensors"),
+        (dreeam, "stack_padded", "input tensors"),
+        (tagger_network, "stack_padded", "input tensors"),
         (mention_stage, "find_mentions", "pieces, tags and coreference"),
-        (score_stage, "score_documents", "markers, pooling and candidates"),
+        (score_stage, "score_documents", "markers and candidates"),
     ]:
         setattr(owner, attribute, timed(name, getattr(owner, attribute)))
 
