@@ -10,7 +10,7 @@ from factmill.kb.layers import LAYERS
 from factmill.kb.settings import Settings
 from factmill.kb.storage import Storage, move_into
 from factmill.pipeline.progress import Progress
-from factmill.pipeline.sources import ReadOptions, read_template_rules
+from factmill.pipeline.sources import ReadOptions, open_sources, read_template_rules
 from factmill.pipeline.sources.protocols import Source
 from factmill.schemas.errors import FactmillError
 from factmill.schemas.files import FilePath, file_digest
@@ -53,10 +53,16 @@ def model_settings(model: FilePath, options: ReadOptions, min_confidence: float 
     )
 
 
-def default_model(sources: Sequence[Source]) -> str:
-    """The shipped model for the first language that an input declares."""
+def open_with_model(
+    inputs: Any, options: ReadOptions, model: FilePath | None, min_confidence: float | None = None
+) -> tuple[Sequence[Source], Settings]:
+    """With no `model`, the shipped one for the first language that an input declares."""
+    sources = open_sources(inputs, options)
     declared = next((source.language for source in sources if source.language), "")
-    return MODELS_BY_LANGUAGE.get(declared, DEFAULT_MODEL)
+    model = model or MODELS_BY_LANGUAGE.get(declared, DEFAULT_MODEL)
+    settings = model_settings(model, options, min_confidence)
+    check_readable(sources, settings)
+    return sources, settings
 
 
 def check_readable(sources: Sequence[Source], settings: Settings) -> None:

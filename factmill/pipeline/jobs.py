@@ -13,9 +13,9 @@ from factmill.pipeline.hardware import Hardware
 from factmill.pipeline.job_settings import (
     check_language,
     check_readable,
-    default_model,
     import_files,
     model_settings,
+    open_with_model,
     read_options,
 )
 from factmill.pipeline.progress import Progress
@@ -52,10 +52,8 @@ def build(
     """
     hardware = Hardware(address=address, device=device, workers=workers)
     options = read_options(ReadOptions(), sections, text_column, id_column, title_column, templates)
-    sources = open_sources(inputs, options)
-    settings = model_settings(model or default_model(sources), options, min_confidence)
+    sources, settings = open_with_model(inputs, options, model, min_confidence)
     settings = dataclasses.replace(settings, fusion=fusion)
-    check_readable(sources, settings)
     with open_writer(open_storage(out), create=True) as writer:
         built_from = writer.manifest.inputs
         if built_from and {*built_from} != {source.location for source in sources}:

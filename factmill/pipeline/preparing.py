@@ -6,12 +6,10 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from factmill.pipeline.job_settings import (
-    check_readable,
-    default_model,
-    model_settings,
+    open_with_model,
     read_options,
 )
-from factmill.pipeline.sources import ReadOptions, open_sources
+from factmill.pipeline.sources import ReadOptions
 from factmill.pipeline.sources.protocols import CutShortError, Source
 from factmill.schemas.docred import LabelledDocument
 from factmill.schemas.docred_files import stream_documents, write_documents
@@ -43,9 +41,7 @@ def prepare(
 ) -> Prepared:
     """Cut texts into passages, sentences and words as `model` would. Labelled ones are copied."""
     options = read_options(ReadOptions(), sections, text_column, id_column, title_column, templates)
-    sources = open_sources(inputs, options)
-    settings = model_settings(model or default_model(sources), options, None)
-    check_readable(sources, settings)
+    sources, settings = open_with_model(inputs, options, model)
     check_output(out, [source.location for source in sources])
     cutter, report = _Cutter(ModelFolder.find(settings.model)), Prepared()
 

@@ -125,11 +125,6 @@ class Recipe:
         return used & self.inputs.keys()
 
     @classmethod
-    def load(cls, recipe: str | Path, settings: Mapping[str, object] | None = None) -> Self:
-        """A shipped recipe or a file, with `settings` such as {"stages.tagger.epochs": 2}."""
-        return cls.of(read_recipe(recipe, settings), str(recipe))
-
-    @classmethod
     def of(cls, fields: dict[str, Any], name: str) -> Self:
         defaults, stages = fields.pop("defaults", {}), fields.get("stages")
         if isinstance(stages, dict):
@@ -141,6 +136,7 @@ class Recipe:
 
 
 def read_recipe(recipe: str | Path, settings: Mapping[str, object] | None) -> dict[str, Any]:
+    """A shipped recipe or a file, with `settings` such as {"stages.tagger.epochs": 2}."""
     fields = _read(recipe, Path())
     for key, value in (settings or {}).items():
         for part in reversed(key.split(".")[1:]):

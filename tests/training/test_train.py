@@ -12,7 +12,7 @@ import factmill
 from factmill import FactmillError
 from factmill.schemas.model import ModelConfig
 from factmill.training import loop
-from factmill.training.recipe import Recipe, shipped_recipes
+from factmill.training.recipe import Recipe, read_recipe, shipped_recipes
 from tests.training import tiny
 
 
@@ -176,7 +176,8 @@ def test_a_faulty_recipe_is_refused_before_anything_is_written(
 
 
 def test_shipped_recipes():
-    recipes = {name: Recipe.load(name) for name in shipped_recipes() if name != "distil"}
+    names = [name for name in shipped_recipes() if name != "distil"]
+    recipes = {name: Recipe.of(read_recipe(name, None), name) for name in names}
     large = recipes["dreeam-large"].stages
     assert [*large] == ["teacher", "silver", "student", "fine-tuning", "tagger"]
     assert [large[name].epochs for name in ("teacher", "student", "fine-tuning")] == [30, 5, 10]

@@ -14,10 +14,8 @@ from factmill.pipeline.batches import Batch
 from factmill.pipeline.cluster import ray_session, run_pass
 from factmill.pipeline.hardware import Hardware, choose_device
 from factmill.pipeline.job_settings import (
-    check_readable,
-    default_model,
     import_files,
-    model_settings,
+    open_with_model,
     read_options,
 )
 from factmill.pipeline.label.planning import Request, plan, silver_parts
@@ -25,7 +23,7 @@ from factmill.pipeline.label.worker import Teacher
 from factmill.pipeline.progress import Progress
 from factmill.pipeline.reading import read_sources
 from factmill.pipeline.scoring import run_batches
-from factmill.pipeline.sources import ReadOptions, open_sources
+from factmill.pipeline.sources import ReadOptions
 from factmill.schemas.errors import FactmillError
 from factmill.schemas.files import FilePath
 from factmill.workers.model_folder import ModelFolder
@@ -71,9 +69,7 @@ def label(
         raise FactmillError("ids are of use only with a reference")
     columns = text_column, id_column, title_column
     options = read_options(ReadOptions(), sections, *columns, templates)
-    sources = open_sources(inputs, options)
-    settings = model_settings(model or default_model(sources), options, None)
-    check_readable(sources, settings)
+    sources, settings = open_with_model(inputs, options, model)
     if not (storage.is_unused() or storage.exists(SETTINGS_FILE)):
         raise FactmillError(f"{storage.location} is not empty: give a new folder")
     with storage.lock():
