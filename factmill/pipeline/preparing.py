@@ -5,14 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from factmill.pipeline.job_settings import (
-    open_with_model,
-    read_options,
-)
+from factmill.pipeline.job_settings import open_with_model, read_options
 from factmill.pipeline.sources import ReadOptions
-from factmill.pipeline.sources.protocols import CutShortError, Source
+from factmill.pipeline.sources.protocols import CutShortError, Record
+from factmill.pipeline.sources.rows import Row, is_docred
 from factmill.schemas.docred import LabelledDocument
-from factmill.schemas.docred_files import stream_documents, write_documents
+from factmill.schemas.docred_files import write_documents
 from factmill.schemas.errors import FactmillError
 from factmill.schemas.files import FilePath, check_output
 from factmill.workers.model_folder import ModelFolder
@@ -46,10 +44,14 @@ def prepare(
     cutter, report = _Cutter(ModelFolder.find(settings.model)), Prepared()
 
     def documents() -> Iterator[LabelledDocument]:
-        for source in sources:
-            for document in cutter.documents(source, report.skipped):
-                report.documents += 1
-                yield document
+        shards = (shard for source in sources for shard in source.shards())
+        try:
+            for record in (record for shard in shards for record in shard.records()):
+                for document in cutter.documents(record, report.skipped):
+                    report.documents += 1
+                    yield document
+        except CutShortError as error:
+            raise FactmillError(str(error)) from error
         if not report.documents:
             raise FactmillError("the input holds no articles or documents")
 
@@ -61,21 +63,13 @@ class _Cutter:
     def __init__(self, model: ModelFolder) -> None:
         self._pieces, self._segment = model.word_pieces(), Segmenter(model.config.language)
 
-    def documents(self, source: Source, skipped: Counter[str]) -> Iterator[LabelledDocument]:
-        pages = (record.page() for shard in source.shards() for record in shard.records())
-        try:
-            for page in pages:
-                if page.skip_reason:
-                    skipped[page.skip_reason] += 1
-                elif page.content and page.content.annotation:  # Pages do not carry labels.
-                    yield from stream_documents(source.location)
-                    return
-                elif page.content:
-                    document = Document(page.content, self._segment(page.content))
-                    for own in plan_passages(document, self._pieces):
-                        passage = Excerpt(document, own).passage
-                        yield LabelledDocument(
-                            title=page.title, passage=passage, names=(), labels=None
-                        )
-        except CutShortError as error:
-            raise FactmillError(str(error)) from error
+    def documents(self, record: Record, skipped: Counter[str]) -> Iterator[LabelledDocument]:
+        if isinstance(record, Row) and is_docred(record.fields):
+            yield record.labelled_document()
+        elif (page := record.page()).skip_reason:
+            skipped[page.skip_reason] += 1
+        elif page.content:
+            document = Document(page.content, self._segment(page.content))
+            for own in plan_passages(document, self._pieces):
+                passage = Excerpt(document, own).passage
+                yield LabelledDocument(title=page.title, passage=passage, names=(), labels=None)

@@ -30,6 +30,25 @@ def test_prepare_cuts_text_and_copies_labelled_documents(trained, data, tmp_path
     assert (report.documents, report.skipped.total()) == (5, 1)
 
 
+def test_prepare_copies_each_labelled_document_once_wherever_it_stands(trained, tmp_path):
+    first, second = tiny.make_documents(2, seed=5)
+    bare = first | {"title": "Bare", "vertexSet": [], "labels": []}
+    (tmp_path / "sets").mkdir()
+    files = [
+        tiny.write_json(tmp_path / "sets" / f"{number}.json", documents)
+        for number, documents in enumerate([[bare, first, second], [bare]])
+    ]
+    expected = [document for file in files for document in stream_documents(file)]
+    for inputs in (tmp_path / "sets", [bare, first, second, bare]):
+        factmill.prepare(inputs, tmp_path / "out.jsonl", model=trained)
+        assert [*stream_documents(tmp_path / "out.jsonl")] == expected
+
+    broken = second | {"labels": [{"h": 0, "t": 99, "r": "P19"}]}
+    with pytest.raises(factmill.FactmillError, match="item 2: there is no entity 99"):
+        source = tiny.write_json(tmp_path / "broken.json", [first, broken])
+        factmill.prepare(source, tmp_path / "out.jsonl", model=trained)
+
+
 def test_a_teacher_labels_for_two_students_with_only_torch(encoder, trained, data, tmp_path):
     texts = [" ".join(map(" ".join, each["sents"])) for each in tiny.make_documents(40, seed=3)]
     other = tiny.write_json(tmp_path / "other.json", tiny.make_documents(30, seed=4))

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from factmill.pipeline.sources.options import ReadOptions
-from factmill.schemas.docred import parse_document
+from factmill.schemas.docred import LabelledDocument, parse_document
 from factmill.schemas.documents import Content, Page
 from factmill.schemas.errors import FactmillError
 from factmill.schemas.keys import content_key
@@ -74,9 +74,16 @@ class Row:
     def skipped(self, reason: str) -> Page:
         return dataclasses.replace(self._identity(self.location), skip_reason=reason)
 
+    def labelled_document(self) -> LabelledDocument:
+        """For a row in DocRED's layout."""
+        try:
+            return parse_document(dict(self.fields))
+        except FactmillError as error:
+            raise FactmillError(f"{self.location}: {error}") from error
+
     def _content(self) -> Content:
-        if is_docred(self.fields):
-            return annotated_content(parse_document(dict(self.fields)))
+        if is_docred(self.fields):  # A page has no labels, so faults in them do not matter.
+            return annotated_content(parse_document({**self.fields, "labels": None}))
         column = find_columns(tuple(self.fields), self.options).text
         if column is None:
             raise FactmillError(f"no '{self.options.text_column or 'text'}' field")
@@ -124,8 +131,8 @@ def sized_row(item: object, location: str, options: ReadOptions) -> tuple[Row | 
     if not isinstance(item, Mapping):
         return Unreadable(location, f"{type(item).__name__}, not a text or an object"), 0
     names = tuple(name for name in item if isinstance(name, str))
-    used = [*find_columns(names, options), *(["sents", "vertexSet"] * is_docred(names))]
-    fields = {name: item[name] for name in used if name is not None}
+    used = [*find_columns(names, options), *(["sents", "vertexSet", "labels"] * is_docred(names))]
+    fields = {name: item[name] for name in used if name in names}
     size = sum(len(value if isinstance(value, str) else repr(value)) for value in fields.values())
     if size > MAX_TEXT_BYTES:
         return Unreadable(location, TOO_LONG), 0
