@@ -12,9 +12,12 @@ from factmill.pipeline.batches import Batch, write_batches
 from factmill.pipeline.reading import STAGED
 from factmill.pipeline.sources.rows import CONTENT_ID_PREFIX
 from factmill.schemas.errors import FactmillError
+from factmill.schemas.languages import UNSPACED_CHARACTERS, UNSPACED_LANGUAGES
 from factmill.schemas.layers import CATALOG, TEXT
+from factmill.schemas.model import MODELS_BY_LANGUAGE
 
 _DUPLICATES_NAMED = 5
+_TEXTS_SAMPLED = 1_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,6 +54,7 @@ def plan(request: Request) -> Plan:
         workspace.open_layers(request.parts)
         workspace.view("staged", request.staged, STAGED)
         _refuse_duplicates(workspace)
+        _refuse_other_script(workspace, request.settings)
         _merge_catalog(workspace, keep_absent=request.absent == "keep")
         documents = _count_documents(workspace)
         if documents.removed and request.absent == "refuse":
@@ -86,6 +90,21 @@ def _refuse_duplicates(workspace: Workspace) -> None:
         others = duplicates[0][2] - len(duplicates)
         raise FactmillError(
             f"duplicate ids: {named}" + (f"; and {others:,} more" if others else "")
+        )
+
+
+def _refuse_other_script(workspace: Workspace, settings: Settings) -> None:
+    """A model that expects spaces takes a Japanese sentence for one word, and finds nothing."""
+    language = settings.model_config.language
+    if language not in UNSPACED_LANGUAGES and workspace.value(
+        f"""
+        select median(len(regexp_extract_all(head, '[{UNSPACED_CHARACTERS}]')) / len(head)) > 0.5
+        from (select left(text, 200) as head from staged where text != '' limit {_TEXTS_SAMPLED})
+        """
+    ):
+        raise FactmillError(
+            f"the input is in Japanese or Chinese, but the model {settings.model} reads "
+            f"'{language}': for Japanese, build with --model {MODELS_BY_LANGUAGE['ja']}"
         )
 
 

@@ -79,6 +79,14 @@ def test_duplicate_ids_are_named(inline, tmp_path):
         inline.build(corpus, tmp_path / "kb")
 
 
+def test_japanese_text_is_refused_by_an_english_model_but_a_quotation_is_not(inline, tmp_path):
+    japanese = ["夏目漱石は、1867年に江戸で生まれた。", "NHKは東京にある。"]
+    with pytest.raises(FactmillError, match="--model ja"):
+        inline.build([*japanese, "It rained."], tmp_path / "kb")
+    inline.build(["Soseki (夏目漱石) wrote novels.", japanese[0], "It rained."], tmp_path / "kb")
+    assert rows(tmp_path / "kb", "select count(*) from documents") == [(3,)]
+
+
 def test_a_dump_in_another_language_is_refused_at_once(inline, tmp_path):
     with pytest.raises(FactmillError, match="in the language 'de'"):
         inline.build(write_dump(tmp_path / "de.xml", ARTICLES, "de"), tmp_path / "kb")
