@@ -6,6 +6,7 @@ import types
 import typing
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, Literal, Self
 
@@ -26,8 +27,12 @@ class Stage:
     """Inputs, or earlier `label` stages, each with how often an epoch goes through it."""
     incomplete: tuple[str, ...] = ()
     """Those of `data` that miss many true triples."""
+    co_teachers: dict[str, float] = field(default_factory=dict)
+    """For a `label` stage: other models, each with its weight beside the 1 of this one."""
     restart: bool = False
     """Drop what earlier stages taught this network, as a student does."""
+    branch: bool = False
+    """Start where the stage before started, with the next seed, and average the two's weights."""
     epochs: float = 1.0
     batch_size: int = 4
     lora_rank: int = 32
@@ -40,6 +45,8 @@ class Stage:
     gradient_norm: float = 1.0
     embedding_dropout: float = 0.1
     layer_dropout: float = 0.1
+    masking: float = 0.0
+    """The share of a text's pieces that the relation model does not get to see."""
     loss: Literal["binary", "adaptive"] = "binary"
     soft_labels: bool = False
     """Add the teacher's probabilities to a document's own labels."""
@@ -53,10 +60,13 @@ class Stage:
     def __post_init__(self) -> None:
         if min(self.epochs, self.batch_size, sum(self.data.values())) <= 0:
             raise ValueError("epochs, batch_size and data must each be more than 0")
-        if max(self.warmup, self.embedding_dropout, self.layer_dropout, *self.betas) >= 1:
-            raise ValueError("warmup, dropout and betas must be less than 1")
+        shares = self.warmup, self.embedding_dropout, self.layer_dropout, self.masking, *self.betas
+        if max(shares) >= 1:
+            raise ValueError("warmup, dropout, masking and betas must be less than 1")
         if len(self.betas) != 2:
             raise ValueError("betas must be two numbers")
+        if self.co_teachers and self.task != "label":
+            raise ValueError("only a label stage has co_teachers")
         if strays := set(self.incomplete) - set(self.data):
             raise ValueError(f"'{min(strays)}' is in incomplete but not in data")
 
@@ -104,6 +114,12 @@ class Recipe:
         if self.mapping and (unknown := set(self.mapping.inputs) - self.inputs.keys()):
             raise ValueError(f"'{min(unknown)}' is in mapping.inputs but not in inputs")
         known, has_relations = set(self.inputs) - {DEV}, self.model.start_from is not None
+        for before, stage in pairwise([None, *self.stages.values()]):
+            if stage.branch and not (before and _can_branch(before, stage)):
+                raise ValueError(
+                    "a branch must follow a stage that trains the same network at the same "
+                    "lora_rank, and is no branch itself"
+                )
         for name, stage in self.stages.items():
             if not name.replace("-", "_").isidentifier():
                 raise ValueError(f"the stage name '{name}' must be one word")
@@ -133,6 +149,11 @@ class Recipe:
             return typing.cast(Self, _checked(fields, cls, ""))
         except ValueError as error:
             raise FactmillError(f"recipe {name}: {error}") from error
+
+
+def _can_branch(before: Stage, stage: Stage) -> bool:
+    is_alike = (before.task, before.lora_rank) == (stage.task, stage.lora_rank)
+    return is_alike and stage.task != "label" and not before.branch
 
 
 def read_recipe(recipe: str | Path, settings: Mapping[str, object] | None) -> dict[str, Any]:

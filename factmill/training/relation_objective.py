@@ -1,7 +1,7 @@
 """What the relation model learns from a document."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Self
 
@@ -14,7 +14,7 @@ from factmill.schemas.model import Architecture
 from factmill.training import losses
 from factmill.training.datasets import Sample
 from factmill.training.recipe import Stage
-from factmill.workers.batches import stack_padded, to_device
+from factmill.workers.batches import Integers, stack_padded, to_device
 from factmill.workers.dreeam import Dreeam, PairOutputs
 from factmill.workers.marking import MarkedPassage, mark
 from factmill.workers.pieces import WordPieces
@@ -28,6 +28,7 @@ class RelationExample:
     """Pairs are in the network's order: by subject, then by object."""
 
     marked: MarkedPassage
+    masked_ids: Integers  # [tokens]: as if every piece of text were masked
     incomplete: bool
     targets: Floats  # [pairs, relations]
     evidence: Floats  # [pairs, sentences]: sums to 1, or to 0 where there is none
@@ -52,14 +53,22 @@ class RelationExample:
         logits = silver.logits_of(architecture.relations) if silver else None
         if logits is not None and (document.labels is None or stage.soft_labels):
             targets = np.maximum(targets, (1 + np.tanh((logits[:, 1:] - logits[:, :1]) / 2)) / 2)
+        ids = marked.tokens.ids
+        is_text = ~np.isin(ids, [pieces.start, pieces.end, pieces.marker])
         return cls(
             marked=marked,
+            masked_ids=np.where(is_text, pieces.mask, ids) if stage.masking else ids,
             incomplete=sample.incomplete,
             targets=targets,
             evidence=evidence / evidence.sum(1, keepdims=True).clip(1),
             teacher_logits=logits,
             silver_evidence=silver.evidence_for(document.passage, marked) if silver else None,
         )
+
+    def masked(self, share: float) -> MarkedPassage:
+        tokens = self.marked.tokens
+        ids = np.where(torch.rand(len(tokens)).numpy() < share, self.masked_ids, tokens.ids)
+        return replace(self.marked, tokens=replace(tokens, ids=ids))
 
 
 class RelationObjective(nn.Module):
@@ -76,7 +85,8 @@ class RelationObjective(nn.Module):
     def forward(self, batch: Sequence[RelationExample]) -> dict[str, Tensor]:
         stage = self.stage
         batch = sorted(batch, key=lambda example: example.incomplete)
-        outputs = self.network.pair_outputs(self.network.encode([each.marked for each in batch]))
+        passages = [example.masked(stage.masking) for example in batch]
+        outputs = self.network.pair_outputs(self.network.encode(passages))
         logits = self._logits(
             outputs, sum(len(each.targets) for each in batch if not each.incomplete)
         )

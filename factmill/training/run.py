@@ -24,6 +24,7 @@ from factmill.workers.model_folder import ModelFolder
 
 WORK_FOLDER = "training"
 PLAN_FILE = "plan.json"
+_WEIGHTS = "*.safetensors"
 
 
 @dataclass(frozen=True)
@@ -64,6 +65,20 @@ class Run:
     def start(self) -> ModelFolder | None:
         model = self.recipe.model.start_from
         return ModelFolder.find(model) if model else None
+
+    @cached_property
+    def co_teachers(self) -> dict[str, ModelFolder]:
+        names = (name for stage in self.recipe.stages.values() for name in stage.co_teachers)
+        folders = {name: ModelFolder.find(name) for name in names}
+        own = self.config.architecture
+        for name, folder in folders.items():
+            known = folder.config.architecture
+            if strays := {*own.relations, *own.entity_types} - {
+                *known.relations,
+                *known.entity_types,
+            }:
+                raise FactmillError(f"the co-teacher {name} does not know {min(strays)}")
+        return folders
 
     @cached_property
     def relation_set(self) -> RelationSet:
@@ -108,7 +123,8 @@ class Run:
     def plan(self) -> dict[str, Any]:
         """All that decides the result. A run is resumed only if this is unchanged."""
         data = {name: _digest(path) for name, path in self.paths.items()}
-        start = self.start and _digest(self.start.path, "*.safetensors")
+        data |= {name: _digest(each.path, _WEIGHTS) for name, each in self.co_teachers.items()}
+        start = self.start and _digest(self.start.path, _WEIGHTS)
         fields = dataclasses.asdict(self.recipe)
         fields["model"] |= dataclasses.asdict(self.config.architecture)
         plan: dict[str, Any] = json.loads(json.dumps(fields | {"data": data, "start": start}))

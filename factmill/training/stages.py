@@ -1,5 +1,6 @@
 """Running a recipe's stages. Each ends by writing one file, and is then never run again."""
 
+import copy
 import json
 import shutil
 import time
@@ -24,7 +25,7 @@ from factmill.training.recipe import Stage
 from factmill.training.relation_objective import RelationExample, RelationObjective
 from factmill.training.run import Run
 from factmill.training.tagger_objective import TaggerExample, TaggerObjective
-from factmill.training.teaching import label_file
+from factmill.training.teaching import Teacher, label_file
 from factmill.training.weights import Weights
 from factmill.workers.model import Model
 from factmill.workers.pieces import WordPieces
@@ -51,21 +52,26 @@ class Stages:
 
     def run_all(self) -> dict[str, Weights]:
         """Run what is left to run, and return each network's final weights."""
-        networks = self._inherited()
+        networks, start = self._inherited(), None
         for name, stage in self.run.recipe.stages.items():
             folder = self.run.work / name
+            if not stage.branch:
+                start = (self._inherited() if stage.restart else networks).get(stage.task)
             is_done = (folder / RECORD_FILE).exists()
             _wait_for_all()
             if not is_done and stage.task == "label":
                 self._label(name, stage, networks)
             elif not is_done:
-                earlier = self._inherited() if stage.restart else networks
-                self._train(name, stage, earlier.get(stage.task))
+                self._train(name, stage, start)
             _wait_for_all()
             if stage.task == "label":
                 self.data[name] = SilverSet(folder)
             else:
-                networks[stage.task] = load_file(folder / NETWORK_FILES[stage.task])
+                trained = load_file(folder / NETWORK_FILES[stage.task])
+                if stage.branch:
+                    other = networks[stage.task]
+                    trained = {key: (trained[key] + other[key]) / 2 for key in trained}
+                networks[stage.task] = trained
         return networks
 
     def _inherited(self) -> dict[str, Weights]:
@@ -94,10 +100,11 @@ class Stages:
         if not examples:
             raise FactmillError(f"stage {name} has no documents with entities that are not in dev")
 
-        torch.manual_seed(seed)
-        weights = weights or self._fresh(stage)
+        torch.manual_seed(seed)  # Branches can be averaged only if their fresh weights are equal.
+        # Training changes its tensors in place, and a branch may yet start from the given ones.
+        weights = copy.deepcopy(weights) or self._fresh(stage)
         objective = self._objective(stage, weights).to(self.device)
-        loop = Loop(objective, examples, stage, seed, folder)
+        loop = Loop(objective, examples, stage, seed + stage.branch, folder)
         curve = loop.run(partial(self.on_point, name))
         if process_rank()[0] == 0:
             kept = {key: weights[key] for key in weights if stage.lora_rank}
@@ -112,10 +119,12 @@ class Stages:
             write_networks(folder / "teacher", networks)
             self.run.config.write(folder / "teacher")
         _wait_for_all()
-        teacher = Model.load(folder / "teacher", device=str(self.device))
+        load = partial(Model.load, device=str(self.device))
+        teachers = [Teacher(load(folder / "teacher"), 1.0)]
+        teachers += [Teacher(load(model), weight) for model, weight in stage.co_teachers.items()]
         start, counts = time.monotonic(), dict.fromkeys(stage.data, 0)
         for key in stage.data:
-            for count in label_file(teacher, self.run.paths[key], folder, key):
+            for count in label_file(teachers, self.run.paths[key], folder, key):
                 counts[key] = count
                 self.on_point(name, {"documents": sum(counts.values())})
         _wait_for_all()

@@ -34,9 +34,13 @@ class WordPieces:
         if self._by_script and isinstance(self._tokenizer.model, models.Unigram):
             # SentencePiece's own space before each input would double the length of Japanese.
             self._tokenizer.pre_tokenizer = pre_tokenizers.Metaspace(prepend_scheme="never")
-        self._empty = self._unknown() if architecture.unknown_for_empty else ()
+        self._empty = self._special("[UNK]", "<unk>") if architecture.unknown_for_empty else ()
         self.of = functools.lru_cache(_CACHED_WORDS)(self._encode)
         self.marker = self.of("*")[-1]
+
+    @functools.cached_property
+    def mask(self) -> int:
+        return self._special("[MASK]", "<mask>", "[UNK]", "<unk>")[0]
 
     def in_context(self, words: Sequence[str], cuts: Iterable[int]) -> list[tuple[int, ...]]:
         """Each word's pieces. Text without spaces is tokenised whole from cut to cut, as it was in
@@ -70,6 +74,7 @@ class WordPieces:
             pieces[bisect_right(ends, start, hi=len(words) - 1)].append(piece)
         return [tuple(each[:MAX_PIECES_PER_WORD]) for each in pieces]
 
-    def _unknown(self) -> tuple[int, ...]:
-        ids = map(self._tokenizer.token_to_id, ("[UNK]", "<unk>"))
+    def _special(self, *names: str) -> tuple[int, ...]:
+        """The first of these tokens that the encoder has."""
+        ids = map(self._tokenizer.token_to_id, names)
         return tuple(piece for piece in ids if piece is not None)[:1]

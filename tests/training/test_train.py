@@ -3,6 +3,7 @@ import shutil
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 import torch
 from filelock import FileLock
@@ -10,9 +11,15 @@ from safetensors.torch import load_file
 
 import factmill
 from factmill import FactmillError
+from factmill.schemas.docred import parse_document
 from factmill.schemas.model import ModelConfig
 from factmill.training import loop
-from factmill.training.recipe import Recipe, read_recipe, shipped_recipes
+from factmill.training.datasets import Sample
+from factmill.training.recipe import Recipe, Stage, read_recipe, shipped_recipes
+from factmill.training.relation_objective import RelationExample
+from factmill.workers.model import Model
+from factmill.workers.silver import teach
+from factmill.workers.silver_files import LOGIT_STEP, SilverSet
 from tests.training import tiny
 
 
@@ -135,6 +142,59 @@ def test_incomplete_labels_do_not_teach_that_a_relation_is_absent(recipe, data, 
     assert factmill.evaluate(data["dev"], model=tmp_path / "model", threshold=1)["f1"] == 100
 
 
+def test_a_label_stage_averages_its_teachers(recipe, trained, data, tmp_path):
+    other = tmp_path / "other"
+    factmill.train(recipe, other, data, settings={"seed": 1, "defaults.epochs": 0.2})
+    settings = {
+        "model.start_from": str(trained),
+        "model.encoder": False,
+        "stages": {"relations": False, "tagger": False},
+        "stages.taught": {"task": "label", "co_teachers": {str(other): 0.5}},
+    }
+    factmill.train(recipe, tmp_path / "model", data, settings=settings)
+
+    document, stored = SilverSet(tmp_path / "model/training/taught").read(0)
+    first, second = (
+        teach(Model.load(each).scorer, [document.passage])[0].logits for each in (trained, other)
+    )
+    assert abs(first - second).max() > 2
+    assert stored.logits == pytest.approx((2 * first + second) / 3, abs=LOGIT_STEP)
+
+
+def test_a_branch_starts_where_its_sibling_did_and_is_averaged_with_it(
+    recipe, trained, data, tmp_path
+):
+    still = {"task": "relations", "branch": True, "encoder_rate": 0, "head_rate": 0}
+    settings = {
+        "model": {"start_from": str(trained), "encoder": False},
+        "defaults.epochs": 0.2,
+        "stages": {"tagger": False, "still": still},
+    }
+    factmill.train(recipe, tmp_path, data, settings=settings)
+    start, moved, mean = (
+        load_file(folder / "relations.safetensors")["head.bilinear.bias"]
+        for folder in (trained, tmp_path / "training/relations", tmp_path)
+    )
+    assert (moved - start).abs().max() > 0.01
+    assert mean.tolist() == pytest.approx(((start + moved) / 2).tolist())
+
+
+def test_masking_hides_a_share_of_the_text_and_no_marker(trained):
+    model = Model.load(trained)
+    stage = Stage(task="relations", data={"train": 1}, masking=0.25)
+    sample = Sample(parse_document(tiny.make_documents(1, seed=1)[0]), None, False)
+    example = RelationExample.of(sample, model.pieces, model.config.architecture, stage)
+    torch.manual_seed(0)
+    draws = np.array([example.masked(stage.masking).tokens.ids for _ in range(400)])
+
+    ids = example.marked.tokens.ids
+    is_changed = draws != ids
+    assert set(draws[is_changed]) == {model.pieces.mask}
+    assert is_changed.any(0).sum() == len(sample.document.passage.words)
+    assert not is_changed[:, ids == model.pieces.marker].any()
+    assert is_changed[:, is_changed.any(0)].mean() == pytest.approx(0.25, abs=0.02)
+
+
 def test_dev_texts_are_never_trained_on(recipe, data, tmp_path):
     with pytest.raises(FactmillError, match="not in dev"):
         factmill.train(recipe, tmp_path / "model", data | {"train": data["dev"]})
@@ -162,6 +222,10 @@ def test_a_folder_with_something_else_is_refused(recipe, data, trained, tmp_path
         ({"stages.relations.data.dev": 1}, "cannot train on 'dev'"),
         ({"stages.relations": False}, "needs a stage for relations"),
         ({"stages.relations.distillation_weight": 1}, "a folder of silver labels"),
+        ({"stages.tagger.co_teachers": {"small": 1}}, "only a label stage"),
+        ({"stages.l": {"task": "label", "co_teachers": {"small": 1}}}, "small does not know born"),
+        ({"stages.relations.branch": True}, "a branch must follow"),
+        ({"stages.tagger.branch": True}, "a branch must follow"),
         ({"model.start_from": "small"}, "small has another encoder"),
         ({"model.relation_set": "docred"}, "has the relation born"),
         ({"inputs.more": "extra", "stages.tagger.data.more": 1}, r"more=PATH \(extra\)"),
