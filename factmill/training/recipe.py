@@ -6,7 +6,6 @@ import types
 import typing
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from itertools import pairwise
 from pathlib import Path
 from typing import Any, Literal, Self
 
@@ -114,7 +113,8 @@ class Recipe:
         if self.mapping and (unknown := set(self.mapping.inputs) - self.inputs.keys()):
             raise ValueError(f"'{min(unknown)}' is in mapping.inputs but not in inputs")
         known, has_relations = set(self.inputs) - {DEV}, self.model.start_from is not None
-        for before, stage in pairwise([None, *self.stages.values()]):
+        stages = list(self.stages.values())
+        for before, stage in zip([None, *stages], stages, strict=False):
             if stage.branch and not (before and _can_branch(before, stage)):
                 raise ValueError(
                     "a branch must follow a stage that trains the same network at the same "

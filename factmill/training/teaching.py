@@ -70,5 +70,5 @@ def _rows(
 
 def _averaged(silvers: Sequence[Silver], weights: Sequence[float]) -> Silver:
     logits = np.stack([each.logits_of(silvers[0].relations) for each in silvers])
-    shares = np.float32(weights) / np.float32(sum(weights))
+    shares = np.array(weights, np.float32) / sum(weights)
     return dataclasses.replace(silvers[0], logits=np.tensordot(shares, logits, 1))

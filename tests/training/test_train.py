@@ -179,6 +179,21 @@ def test_a_branch_starts_where_its_sibling_did_and_is_averaged_with_it(
     assert mean.tolist() == pytest.approx(((start + moved) / 2).tolist())
 
 
+def test_the_self_taught_recipe_at_toy_size(trained, data, tmp_path):
+    inputs = {"redocred": data["train"], "dev": data["dev"]}
+    for seed, name in enumerate(["docred", "leads", "more_leads"], start=3):
+        documents = tiny.make_documents(20, seed)
+        if name != "docred":
+            documents = [each | {"vertexSet": [], "labels": None} for each in documents]
+        inputs[name] = tiny.write_json(tmp_path / f"{name}.json", documents)
+    settings = {"model": {"start_from": str(trained), "relation_set": False}}
+    for name in ("completed", "silver", "completed_again", "more_silver"):
+        settings[f"stages.{name}.co_teachers"] = {"small": False, str(trained): 1}
+    report = factmill.train("base-self-taught", tmp_path / "model", inputs, settings=settings)
+    assert report["end_to_end"]["f1"] == 100
+    assert len(SilverSet(tmp_path / "model/training/more_silver").summaries) == 20
+
+
 def test_masking_hides_a_share_of_the_text_and_no_marker(trained):
     model = Model.load(trained)
     stage = Stage(task="relations", data={"train": 1}, masking=0.25)
