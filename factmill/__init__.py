@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from factmill.training.train import train
     from factmill.workers.extractor import Extractor
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = [
     "Extractor",
     "FactmillError",
