@@ -72,11 +72,9 @@ class Run:
         folders = {name: ModelFolder.find(name) for name in names}
         own = self.config.architecture
         for name, folder in folders.items():
-            known = folder.config.architecture
-            if strays := {*own.relations, *own.entity_types} - {
-                *known.relations,
-                *known.entity_types,
-            }:
+            other = folder.config.architecture
+            known = {*other.relations, *other.entity_types}
+            if strays := {*own.relations, *own.entity_types} - known:
                 raise FactmillError(f"the co-teacher {name} does not know {min(strays)}")
         return folders
 

@@ -52,11 +52,12 @@ class Stages:
 
     def run_all(self) -> dict[str, Weights]:
         """Run what is left to run, and return each network's final weights."""
-        networks, start = self._inherited(), None
+        inherited = self._inherited()
+        networks, start = dict(inherited), None
         for name, stage in self.run.recipe.stages.items():
             folder = self.run.work / name
             if not stage.branch:
-                start = (self._inherited() if stage.restart else networks).get(stage.task)
+                start = (inherited if stage.restart else networks).get(stage.task)
             is_done = (folder / RECORD_FILE).exists()
             _wait_for_all()
             if not is_done and stage.task == "label":
@@ -101,7 +102,7 @@ class Stages:
             raise FactmillError(f"stage {name} has no documents with entities that are not in dev")
 
         torch.manual_seed(seed)  # Branches can be averaged only if their fresh weights are equal.
-        # Training changes its tensors in place, and a branch may yet start from the given ones.
+        # Training changes its tensors in place, and a later stage may start from the given ones.
         weights = copy.deepcopy(weights) or self._fresh(stage)
         objective = self._objective(stage, weights).to(self.device)
         loop = Loop(objective, examples, stage, seed + stage.branch, folder)
